@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.16)
+project(rekindle VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Flame graphs and charts, with repair of truncated stacks")
+
+option(REKINDLE_TESTS "Build the tests" OFF)
+option(REKINDLE_WERROR "Make warnings errors" OFF)
+set(REKINDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GenerateExportHeader)
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET
+                  cairo libarchive libpcre2-8 libprotobuf-c libxml-2.0 libxxhash yajl zlib)
+
+# No fused multiply-add: pictures must round alike on every processor.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla
+                    -Wwrite-strings -ffp-contract=off $<$<BOOL:${REKINDLE_WERROR}>:-Werror>)
+add_compile_definitions(_XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+if(REKINDLE_SANITIZE)
+  add_compile_options(-fsanitize=${REKINDLE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${REKINDLE_SANITIZE})
+endif()
+
+add_subdirectory(src)
+if(REKINDLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

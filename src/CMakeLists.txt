@@ -1,0 +1,34 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(program_sources ${sources})
+list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch)/[a-z_/]+\\.c$")
+list(REMOVE_ITEM sources ${program_sources})
+
+find_program(PROTOC_C protoc-c REQUIRED)
+add_custom_command(
+  OUTPUT ${generated}/pprof.pb-c.c ${generated}/pprof.pb-c.h
+  COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR}/model --c_out=${generated} pprof.proto
+  DEPENDS model/pprof.proto VERBATIM)
+set_source_files_properties(${generated}/pprof.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
+
+# The program and the tests link the objects themselves, and so can use util/ as well.
+add_library(objects OBJECT ${sources} ${generated}/pprof.pb-c.c)
+set_target_properties(objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(objects PRIVATE REKINDLE_VERSION="${PROJECT_VERSION}" library_EXPORTS)
+target_include_directories(objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(objects SYSTEM PUBLIC ${generated})
+target_link_libraries(objects PUBLIC PkgConfig::DEPS Threads::Threads m)
+
+add_library(library SHARED)
+target_link_libraries(library PRIVATE objects)
+set_target_properties(library PROPERTIES OUTPUT_NAME rekindle EXPORT_NAME rekindle
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+generate_export_header(library BASE_NAME RK EXPORT_MACRO_NAME RK_API
+                       EXPORT_FILE_NAME ${generated}/rekindle/visibility.h)
+
+add_executable(rekindle ${program_sources})
+target_link_libraries(rekindle PRIVATE objects)
+set_target_properties(rekindle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,80 @@
+#include "model/paths.h"
+
+/* Names every location, and finds the first location of each name. Returns whether any name has
+ * more than one. */
+static bool name_locations(struct paths *paths, location_id *first_of_name)
+{
+    const struct symbols *symbols = &paths->profile->symbols;
+    bool names_repeat = false;
+    for (location_id id = 1; id < intern_count(&symbols->locations); id++) {
+        string_id name = symbols_name_id(symbols, id);
+        paths->names[id] = name;
+        if (first_of_name[name])
+            names_repeat = true;
+        else
+            first_of_name[name] = id;
+    }
+    return names_repeat;
+}
+
+static bool merge_by_name(struct paths *paths, const location_id *first_of_name, bool keep_guessed)
+{
+    const struct stacks *stacks = &paths->profile->stacks;
+    paths->path_of_stack = array_new(stacks->entries.count, sizeof(stack_id));
+    if (!paths->path_of_stack || !stacks_init(&paths->merged))
+        return false;
+    for (stack_id id = 1; id < stacks->entries.count; id++) {
+        frame_id frame = stacks_leaf(stacks, id);
+        frame_id flag = keep_guessed ? frame & FRAME_GUESSED : 0;
+        paths->path_of_stack[id] =
+            stacks_add_frame(&paths->merged, paths->path_of_stack[stacks_parent(stacks, id)],
+                             first_of_name[paths->names[frame_location(frame)]] | flag);
+    }
+    paths->table = &paths->merged;
+    return !paths->merged.failed;
+}
+
+bool paths_init(struct paths *paths, const rk_profile *profile, bool keep_guessed)
+{
+    const struct symbols *symbols = &profile->symbols;
+    *paths = (struct paths){.profile = profile, .table = &profile->stacks};
+    paths->names = array_new(intern_count(&symbols->locations), sizeof(string_id));
+    location_id *first_of_name = array_new(intern_count(&symbols->strings), sizeof(location_id));
+    bool made = paths->names && first_of_name;
+    bool has_guesses = intern_count(&profile->joins) > 1;
+    if (made && (name_locations(paths, first_of_name) || (has_guesses && !keep_guessed)))
+        made = merge_by_name(paths, first_of_name, keep_guessed);
+    free(first_of_name);
+    return made;
+}
+
+void paths_free(struct paths *paths)
+{
+    free(paths->names);
+    free(paths->path_of_stack);
+    stacks_free(&paths->merged);
+}
+
+bool children_init(struct children *children, const struct stacks *table)
+{
+    size_t count = table->entries.count;
+    children->starts = array_new(count + 1, sizeof *children->starts);
+    children->ids = array_new(count, sizeof *children->ids);
+    if (!children->starts || !children->ids)
+        return false;
+
+    /* A counting sort by parent. Filling from the back moves each end down to its start. */
+    for (stack_id id = 1; id < count; id++)
+        children->starts[stacks_parent(table, id)]++;
+    for (size_t i = 1; i <= count; i++)
+        children->starts[i] += children->starts[i - 1];
+    for (stack_id id = (stack_id)count - 1; id > 0; id--)
+        children->ids[--children->starts[stacks_parent(table, id)]] = id;
+    return true;
+}
+
+void children_free(struct children *children)
+{
+    free(children->starts);
+    free(children->ids);
+}

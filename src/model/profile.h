@@ -1,0 +1,172 @@
+/* The profile that stages hand each other.
+ *
+ * Its faults are sticky: once something does not fit, in memory or under a limit, further changes
+ * are harmless and yield id 0. So a stage makes all its changes, then asks profile_check(). */
+#ifndef MODEL_PROFILE_H
+#define MODEL_PROFILE_H
+
+#include "model/column.h"
+#include "model/stacks.h"
+#include "util/error.h"
+
+#include <rekindle/profile.h>
+
+typedef uint32_t sample_id;
+typedef uint32_t labels_id;
+typedef uint32_t join_id;
+
+/* Has either a text, or a number and perhaps its unit. */
+struct label {
+    int64_t number;
+    string_id key;
+    string_id text;
+    string_id unit;
+    uint32_t is_number;
+};
+
+struct labels {
+    const struct label *at;
+    size_t count;
+};
+
+/* How a sample got its guessed frames. Its recorded stack is what is left without them, with the
+ * marker, if it had one, in their place. */
+struct join {
+    string_id marker;
+    uint32_t overlap;    /* 0 if the stack could not be placed. */
+    uint32_t confidence; /* In percent. */
+};
+
+/* Joins below this confidence are drawn fainter. */
+enum { WEAK_CONFIDENCE = 50 };
+
+/* All that tells one sample from another. Its values are in the columns. */
+struct sample {
+    stack_id stack;
+    labels_id labels;
+    join_id join;
+    uint16_t context; /* How many leading frames name a process or thread. */
+    uint16_t is_cut;  /* The frame after those is the profiler's marker of a lost root. */
+};
+
+/* An ordered sample: one stretch of a chart. A lane's steps are in time order. */
+struct step {
+    sample_id sample;
+    uint32_t lane;      /* Dense, from 0. */
+    uint32_t continues; /* Leading frames that are the same calls as in the lane's last step. */
+};
+
+/* What pprof says about a whole profile. */
+struct provenance {
+    string_id period_type;
+    string_id period_unit;
+    int64_t period;
+    int64_t time_nanos;
+    int64_t duration_nanos;
+    string_id default_type;
+    string_id doc_url;
+    id_vec comments;
+};
+
+enum { NO_COLUMN = -1 };
+
+struct rk_profile {
+    struct symbols symbols;
+    struct stacks stacks; /* An entry's mark is 1 + the first sample that has that stack. */
+    struct intern label_sets;
+    struct intern joins;
+    VEC(struct sample) samples;
+    struct index later_samples; /* Those that no mark leads to, each as 1 + its id. */
+
+    VEC(struct column) columns;
+    int weight;          /* The column that weighs the stacks. */
+    int baseline;        /* The one that it is compared with, at the same scale, or NO_COLUMN. */
+    int counts;          /* The one that counts the samples behind the weights, or NO_COLUMN. */
+    int baseline_counts; /* The same for the baseline. */
+
+    bool is_chart;
+    VEC(struct step) steps;
+    uint32_t lane_count;
+
+    const char *format;
+    struct provenance provenance;
+    id_vec notes;
+    rk_status fault;
+    const char *fault_cause;
+};
+
+/* The frame of a sample that has no others, and the one above stacks that repair cannot place. */
+#define NO_STACK_NAME "[no stack]"
+#define TRUNCATED_NAME "[truncated]"
+
+/* Returns NULL when memory runs out. */
+rk_profile *profile_new(void);
+
+/* Records the first fault. Its cause is a literal. */
+void profile_fault(rk_profile *profile, rk_status status, const char *cause);
+
+/* Records that memory ran out unless `allocated`, which it returns. */
+bool profile_allocated(rk_profile *profile, bool allocated);
+
+/* Reports the first fault, if there was one. */
+rk_status profile_check(const rk_profile *profile, rk_error *error);
+
+/* Leaves a line for the user. */
+void profile_note(rk_profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline struct span profile_string(const rk_profile *profile, string_id id)
+{
+    return symbols_string(&profile->symbols, id);
+}
+
+static inline struct span profile_frame_name(const rk_profile *profile, frame_id frame)
+{
+    return symbols_name(&profile->symbols, frame_location(frame));
+}
+
+/* Adds a sample type, and returns its column. Units are spelled as in pprof: "nanoseconds",
+ * "bytes", or "count" for a number of whatever the name says. */
+int profile_add_column(rk_profile *profile, struct span name, struct span unit);
+
+/* The first column of that name, or NO_COLUMN. */
+int profile_find_column(const rk_profile *profile, struct span name);
+
+/* What a column counts, as a picture says it. */
+const char *profile_column_unit(const rk_profile *profile, int column);
+
+/* The id of an equal sample, or of a new one with no values. */
+sample_id profile_add_sample(rk_profile *profile, struct sample sample);
+void profile_add_value(rk_profile *profile, sample_id sample, int column, struct decimal value);
+
+/* Adds a step, which the other two then describe. Its sample's values are not changed. */
+void profile_add_step(rk_profile *profile, struct step step);
+void profile_set_step_value(rk_profile *profile, int column, struct decimal value);
+void profile_set_step_start(rk_profile *profile, int column, struct decimal start);
+
+/* The indexes of the steps, lane after lane, for free(). NULL when memory runs out. */
+uint32_t *profile_steps_by_lane(const rk_profile *profile);
+
+/* Makes `column` the baseline, and gives it and the weights one scale. */
+void profile_set_baseline(rk_profile *profile, int column);
+
+/* Sorts the labels by key, in place, and interns the set. */
+labels_id profile_add_labels(rk_profile *profile, struct label *labels, size_t count);
+struct labels profile_labels(const rk_profile *profile, labels_id id);
+
+join_id profile_add_join(rk_profile *profile, struct join join);
+struct join profile_join(const rk_profile *profile, join_id id);
+
+/* What a picture shows of a sample. Neither is negative: a negative value counts as baseline. */
+struct weights {
+    int64_t weight;
+    int64_t baseline;
+};
+
+struct weights profile_weights(const rk_profile *profile, sample_id sample);
+
+static inline const struct column *profile_weight_column(const rk_profile *profile)
+{
+    return &profile->columns.at[profile->weight];
+}
+
+#endif

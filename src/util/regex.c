@@ -1,0 +1,81 @@
+#include "util/regex.h"
+
+#include <stdlib.h>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+struct regex {
+    pcre2_code *code;
+    char pattern[80]; /* Its start, for messages. */
+};
+
+static rk_status fail_pcre(const struct regex *regex, int code, rk_error *error)
+{
+    if (code == PCRE2_ERROR_NOMEMORY)
+        return fail_memory(error);
+    PCRE2_UCHAR cause[160];
+    pcre2_get_error_message(code, cause, sizeof cause);
+    return fail_with(error, RK_ERROR_ARGUMENT, "pattern '%s': %s", regex->pattern, (char *)cause);
+}
+
+rk_status regex_compile(struct regex **regex, struct span pattern, rk_error *error)
+{
+    struct regex *made = calloc(1, sizeof *made);
+    *regex = NULL;
+    if (!made)
+        return fail_memory(error);
+    snprintf(made->pattern, sizeof made->pattern, "%.*s", SPAN_QUOTE(pattern));
+
+    int code = 0;
+    PCRE2_SIZE offset = 0;
+    made->code = pcre2_compile((PCRE2_SPTR)pattern.at, pattern.size,
+                               PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &code, &offset, NULL);
+    if (made->code) {
+        *regex = made;
+        return RK_OK;
+    }
+    rk_status status = fail_pcre(made, code, error);
+    free(made);
+    return status;
+}
+
+void regex_free(struct regex *regex)
+{
+    if (regex)
+        pcre2_code_free(regex->code);
+    free(regex);
+}
+
+rk_status regex_test(const struct regex *regex, struct span subject, bool *matched, rk_error *error)
+{
+    *matched = false;
+    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+    if (!match)
+        return fail_memory(error);
+    int code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, 0, match, NULL);
+    pcre2_match_data_free(match);
+    *matched = code >= 0;
+    return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
+}
+
+rk_status regex_replace(const struct regex *regex, struct span subject, struct span replacement,
+                        struct buffer *out, rk_error *error)
+{
+    const uint32_t flags =
+        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    /* If the first try has too little room, it says how much the second needs. */
+    PCRE2_SIZE size = subject.size + replacement.size + 1;
+    int code = PCRE2_ERROR_NOMEMORY;
+    for (int tries = 0; tries < 2 && code == PCRE2_ERROR_NOMEMORY; tries++) {
+        if (!buffer_reserve(out, size))
+            return fail_memory(error);
+        code = pcre2_substitute(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, flags, NULL,
+                                NULL, (PCRE2_SPTR)replacement.at, replacement.size,
+                                (PCRE2_UCHAR *)out->at + out->size, &size);
+    }
+    if (code < 0)
+        return fail_pcre(regex, code, error);
+    out->size += size;
+    return RK_OK;
+}

@@ -1,0 +1,21 @@
+/* Regular expressions over PCRE2. Subjects are UTF-8, and may hold bytes that are not. */
+#ifndef UTIL_REGEX_H
+#define UTIL_REGEX_H
+
+#include "util/error.h"
+
+struct regex;
+
+/* Release the result with regex_free(). Threads may share it. */
+rk_status regex_compile(struct regex **regex, struct span pattern, rk_error *error);
+void regex_free(struct regex *regex);
+
+/* Whether the pattern matches anywhere. A pattern too costly for the subject is an error. */
+rk_status regex_test(const struct regex *regex, struct span subject, bool *matched,
+                     rk_error *error);
+
+/* Adds `subject` to `out` with every match replaced. In the replacement, $1 is the first group. */
+rk_status regex_replace(const struct regex *regex, struct span subject, struct span replacement,
+                        struct buffer *out, rk_error *error);
+
+#endif

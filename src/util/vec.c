@@ -1,0 +1,51 @@
+#include "util/vec.h"
+
+#include <string.h>
+
+enum { FIRST_CAPACITY = 16 };
+
+void *array_new(size_t count, size_t item_size)
+{
+    return calloc(MAX(count, 1), item_size);
+}
+
+void array_sort(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(items, count, item_size, compare);
+}
+
+void ids_reverse(uint32_t *ids, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        uint32_t first = ids[i];
+        ids[i] = ids[count - 1 - i];
+        ids[count - 1 - i] = first;
+    }
+}
+
+bool vec_grow(void *address_of_items, size_t *capacity, size_t wanted, size_t item_size)
+{
+    size_t grown = MAX(MAX(*capacity * 2, wanted), FIRST_CAPACITY);
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(grown, item_size, &bytes))
+        return false;
+
+    /* The pointer is of some other type than void *, so it is copied and not cast. */
+    void *items = NULL;
+    memcpy(&items, address_of_items, sizeof items);
+    items = realloc(items, bytes);
+    if (!items)
+        return false;
+    memcpy(address_of_items, &items, sizeof items);
+    *capacity = grown;
+    return true;
+}
+
+bool vec_zero_up_to(void *items, size_t *count, size_t wanted, size_t item_size)
+{
+    memset((char *)items + *count * item_size, 0, (wanted - *count) * item_size);
+    *count = wanted;
+    return true;
+}
