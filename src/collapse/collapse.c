@@ -1,0 +1,164 @@
+/* The stage's entry points: open, choose a reader, read, and account for what was left out. */
+#include "collapse/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* As pprof does, this also takes a position, and lets "inuse_space" find "space". */
+static int find_sample_type(const rk_profile *profile, struct span name)
+{
+    int column = profile_find_column(profile, name);
+    uint64_t position = 0;
+    if (column == NO_COLUMN && span_to_unsigned(name, &position) &&
+        position < profile->columns.count)
+        return (int)position;
+    if (column == NO_COLUMN && span_strip_prefix(&name, "inuse_"))
+        return profile_find_column(profile, name);
+    return column;
+}
+
+static rk_status choose_sample_type(rk_profile *profile, const char *name, rk_error *error)
+{
+    if (!name) {
+        profile->weight = MAX(profile->weight, 0);
+        return RK_OK;
+    }
+    int chosen = find_sample_type(profile, span_of(name));
+    if (chosen != NO_COLUMN) {
+        if (chosen != profile->weight)
+            profile->baseline = profile->baseline_counts = NO_COLUMN;
+        profile->weight = chosen;
+        return RK_OK;
+    }
+    struct buffer names = {0};
+    for (size_t i = 0; i < profile->columns.count; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "",
+                      profile_string(profile, profile->columns.at[i].name).at);
+    error_set(error, RK_ERROR_ARGUMENT, "no sample type is called '%s'; it has: %s", name,
+              buffer_text(&names));
+    buffer_free(&names);
+    return RK_ERROR_ARGUMENT;
+}
+
+static rk_status report_damage(const struct reading *reading)
+{
+    const struct damage *damage = &reading->damage;
+    if (!damage->count)
+        return RK_OK;
+    char place[32] = "";
+    if (damage->line)
+        snprintf(place, sizeof place, "line %ju: ", (uintmax_t)damage->line);
+    if (reading->options->strict || !reading->profile->samples.count)
+        return fail_with(reading->error, RK_ERROR_DATA, "%s%s", place, damage->cause);
+    if (damage->count == 1)
+        reading_note(reading, "%s%s; skipped it", place, damage->cause);
+    else
+        reading_note(reading, "%s%s; skipped it and %ju more", place, damage->cause,
+                     (uintmax_t)damage->count - 1);
+    return RK_OK;
+}
+
+static rk_status read_profile(struct reading *reading)
+{
+    const struct reader *reader = NULL;
+    TRY(choose_reader(&reader, reading->options->format, reading->input, reading->error));
+    TRY(reader->read(reading));
+    rk_profile *profile = reading->profile;
+    profile->format = reader->name;
+    TRY(report_damage(reading));
+    TRY(profile_check(profile, reading->error));
+    if (!profile->samples.count || !profile->columns.count) {
+        const char *reason = rk_profile_note(profile, 0);
+        return fail_with(reading->error, RK_ERROR_EMPTY, "it has no samples%s%s",
+                         reason ? "; " : "", reason ? reason : "");
+    }
+    return choose_sample_type(profile, reading->options->sample_type, reading->error);
+}
+
+rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
+                             const char *name, const rk_collapse_options *options, rk_error *error)
+{
+    static const rk_collapse_options defaults = RK_COLLAPSE_OPTIONS_INIT;
+    struct reading reading = {.options = options ? options : &defaults, .name = name};
+    reading.error = error;
+    *profile = NULL;
+    TRY(check_version(reading.options->version, error));
+    reading.profile = profile_new();
+    if (!reading.profile)
+        return fail_memory(error);
+    reading.profile->is_chart = reading.options->keep_order;
+
+    rk_status status = input_open(&reading.input, read, context, reading.options, error);
+    reading.text.input = reading.input;
+    if (status == RK_OK)
+        status = read_profile(&reading);
+    input_close(reading.input);
+    reading_free(&reading);
+    if (status == RK_OK)
+        *profile = reading.profile;
+    else
+        rk_profile_free(reading.profile);
+    return error_locate(error, status, name);
+}
+
+static ptrdiff_t read_descriptor(void *context, void *bytes, size_t size)
+{
+    ssize_t count = 0;
+    do
+        count = read(*(const int *)context, bytes, size);
+    while (count < 0 && errno == EINTR);
+    return count;
+}
+
+static rk_status refuse_folder(const char *path, rk_error *error)
+{
+    struct span name = span_of(path);
+    span_strip_suffix(&name, "/");
+    if (span_ends(name, ".trace"))
+        return fail_with(
+            error, RK_ERROR_DATA,
+            "%s: this is an Instruments document; run: xctrace export --input FILE --xpath "
+            "'/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]' | "
+            "rekindle",
+            path);
+    return fail_with(error, RK_ERROR_IO, "%s: this is a folder; run: rekindle batch FOLDER -o DIR",
+                     path);
+}
+
+rk_status rk_collapse_file(rk_profile **profile, const char *path,
+                           const rk_collapse_options *options, rk_error *error)
+{
+    *profile = NULL;
+    bool is_standard_input = strcmp(path, "-") == 0;
+    int file = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail_errno(error, path);
+    struct stat about;
+    rk_status status =
+        fstat(file, &about) == 0 && S_ISDIR(about.st_mode)
+            ? refuse_folder(path, error)
+            : rk_collapse_stream(profile, read_descriptor, &file,
+                                 is_standard_input ? "standard input" : path, options, error);
+    if (!is_standard_input)
+        close(file);
+    return status;
+}
+
+static ptrdiff_t read_memory(void *context, void *bytes, size_t size)
+{
+    struct span *rest = context;
+    size = MIN(size, rest->size);
+    if (size)
+        memcpy(bytes, rest->at, size);
+    *rest = span_from(*rest, size);
+    return (ptrdiff_t)size;
+}
+
+rk_status rk_collapse_memory(rk_profile **profile, const void *bytes, size_t size, const char *name,
+                             const rk_collapse_options *options, rk_error *error)
+{
+    struct span rest = {bytes, size};
+    return rk_collapse_stream(profile, read_memory, &rest, name, options, error);
+}

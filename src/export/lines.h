@@ -1,0 +1,42 @@
+/* Writing single lines of folded text, whatever order they come in. */
+#ifndef EXPORT_LINES_H
+#define EXPORT_LINES_H
+
+#include "export/export.h"
+#include "model/limits.h"
+#include "model/paths.h"
+
+struct lines {
+    struct paths paths;
+    FILE *out;
+    struct buffer pending;
+
+    const struct column *columns[LIMIT_SAMPLE_TYPES]; /* The counts on each line. */
+    size_t column_count;
+    double first_factor; /* Scales the first of them, or is 0. */
+
+    struct intern safe_names; /* Those that held a separator, with another byte in its place. */
+    struct span *names;       /* For each string of the profile. */
+
+    id_vec frames;
+    struct buffer stack;
+    bool failed;
+};
+
+/* Either way, end with lines_finish(), which says whether memory ran out. */
+bool lines_begin(struct lines *lines, const rk_profile *profile, FILE *out,
+                 const rk_export_options *options);
+bool lines_finish(struct lines *lines);
+
+/* Writes a stack that is already text, with one of `counts` for each column. */
+void lines_write(struct lines *lines, struct span stack, const int64_t *counts);
+
+/* Writes the first `depth` frames of a path, or all if it has fewer. */
+void lines_write_path(struct lines *lines, stack_id path, size_t depth, const int64_t *counts);
+
+/* The three orders. */
+void write_sorted_lines(struct lines *lines);
+void write_chart_lines(struct lines *lines);
+void write_lines_as_read(struct lines *lines);
+
+#endif
