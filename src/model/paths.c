@@ -1,18 +1,22 @@
 #include "model/paths.h"
 
-/* Names every location, and finds the first location of each name. Returns whether any name has
- * more than one. */
-static bool name_locations(struct paths *paths, location_id *first_of_name)
+string_id *names_of_locations(const struct symbols *symbols)
 {
-    const struct symbols *symbols = &paths->profile->symbols;
+    string_id *names = array_new(intern_count(&symbols->locations), sizeof *names);
+    for (location_id id = 1; names && id < intern_count(&symbols->locations); id++)
+        names[id] = symbols_name_id(symbols, id);
+    return names;
+}
+
+/* Returns whether any name has more than one location. */
+static bool find_first_locations(const struct paths *paths, location_id *first_of_name)
+{
     bool names_repeat = false;
-    for (location_id id = 1; id < intern_count(&symbols->locations); id++) {
-        string_id name = symbols_name_id(symbols, id);
-        paths->names[id] = name;
-        if (first_of_name[name])
+    for (location_id id = 1; id < intern_count(&paths->profile->symbols.locations); id++) {
+        if (first_of_name[paths->names[id]])
             names_repeat = true;
         else
-            first_of_name[name] = id;
+            first_of_name[paths->names[id]] = id;
     }
     return names_repeat;
 }
@@ -38,11 +42,11 @@ bool paths_init(struct paths *paths, const rk_profile *profile, bool keep_guesse
 {
     const struct symbols *symbols = &profile->symbols;
     *paths = (struct paths){.profile = profile, .table = &profile->stacks};
-    paths->names = array_new(intern_count(&symbols->locations), sizeof(string_id));
+    paths->names = names_of_locations(symbols);
     location_id *first_of_name = array_new(intern_count(&symbols->strings), sizeof(location_id));
     bool made = paths->names && first_of_name;
-    bool has_guesses = intern_count(&profile->joins) > 1;
-    if (made && (name_locations(paths, first_of_name) || (has_guesses && !keep_guessed)))
+    bool merges_guesses = profile_has_guesses(profile) && !keep_guessed;
+    if (made && (find_first_locations(paths, first_of_name) || merges_guesses))
         made = merge_by_name(paths, first_of_name, keep_guessed);
     free(first_of_name);
     return made;

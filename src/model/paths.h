@@ -43,6 +43,9 @@ static inline struct span paths_name(const struct paths *paths, stack_id path)
     return profile_string(paths->profile, paths_name_id(paths, path));
 }
 
+/* The name of every location, for free(). NULL when memory runs out. */
+string_id *names_of_locations(const struct symbols *symbols);
+
 /* The children of every entry of a prefix table, in the order of their ids. */
 struct children {
     uint32_t *starts; /* Those of entry N are from starts[N] up to starts[N + 1]. */

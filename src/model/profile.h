@@ -156,6 +156,11 @@ struct labels profile_labels(const rk_profile *profile, labels_id id);
 join_id profile_add_join(rk_profile *profile, struct join join);
 struct join profile_join(const rk_profile *profile, join_id id);
 
+static inline bool profile_has_guesses(const rk_profile *profile)
+{
+    return intern_count(&profile->joins) > 1;
+}
+
 /* What a picture shows of a sample. Neither is negative: a negative value counts as baseline. */
 struct weights {
     int64_t weight;

@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 /* A macro, so that compilers and analysers see which status comes back. */
-#define fail_with(error, status, ...) (error_set((error), (status), __VA_ARGS__), (status))
+#define fail_with(error, status, ...)                                                              \
+    (error_set((error), (status), __VA_ARGS__), (rk_status)(status))
 #define fail_memory(error) fail_with((error), RK_ERROR_MEMORY, "out of memory")
 
 /* Returns from the calling function if `call` fails. Only for functions that hold nothing. */
@@ -33,6 +34,9 @@ rk_status check_version(unsigned version, rk_error *error);
 
 /* Flushes `out`, and reports any write to it that has failed. */
 rk_status check_written(FILE *out, rk_error *error);
+
+/* Writes a buffer, unless it has failed, and checks that. The buffer is freed either way. */
+rk_status write_and_free(struct buffer *bytes, FILE *out, rk_error *error);
 
 /* Messages quote input, which must neither break their line nor drive a terminal. */
 void replace_control_bytes(char *text);

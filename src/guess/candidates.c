@@ -1,0 +1,183 @@
+/* Finds and scores the places where a body's first frames recur.
+ *
+ * A place scores by its weight, and by how unlikely the overlap is to be chance: sharing a rare
+ * call says much, and sharing one that is always made says little. */
+#include "guess/plan.h"
+
+#include <math.h>
+
+/* Bounds on the work for one body, which keep the whole linear. */
+enum { MOST_EXAMINED = 64, MOST_EXAMINED_FOR_ROOT = 4096 };
+
+/* How much likelier a place is if the calls in the overlap come from the same addresses. */
+#define SAME_SITES_FACTOR 8.0F
+
+/* How much better than staying a place must be, for a body that may well be whole. */
+#define ODDS_TO_MOVE 100.0F
+
+/* Walks a body's occurrences from the longest overlap down. */
+struct walk {
+    const struct overlaps *overlaps;
+    uint32_t least_overlap;
+    trie_node start;   /* The body's first frames. */
+    trie_node further; /* The same with one frame more, or 0. */
+    uint32_t next;
+    int budget;
+};
+
+static struct walk begin_walk(const struct plan *plan, uint32_t body, int budget)
+{
+    const struct body *facts = &plan->overlaps->bodies.at[body];
+    /* A stack that is surely cut is better placed on a short overlap than not at all. */
+    int least = facts->standing == STANDING_CUT ? 1 : TELLING_OVERLAP;
+    return (struct walk){
+        .overlaps = plan->overlaps,
+        .least_overlap = (uint32_t)(plan->options->overlap > 0 ? plan->options->overlap : least),
+        .start = facts->end,
+        .next = plan->overlaps->starts[facts->end],
+        .budget = budget,
+    };
+}
+
+/* The weight of an occurrence that no longer overlap has accounted for. */
+static float weight_ending_at(const struct walk *walk, trie_node occurrence)
+{
+    const struct overlaps *overlaps = walk->overlaps;
+    trie_node child = walk->further ? stacks_find(&overlaps->trie, occurrence,
+                                                  stacks_leaf(&overlaps->trie, walk->further))
+                                    : 0;
+    return overlaps->nodes[occurrence].weight - (child ? overlaps->nodes[child].weight : 0);
+}
+
+/* The candidate's score is only its weight. */
+static bool next_candidate(struct walk *walk, struct candidate *candidate)
+{
+    const struct overlaps *overlaps = walk->overlaps;
+    while (overlaps->nodes[walk->start].depth >= walk->least_overlap && walk->budget > 0) {
+        if (walk->next == overlaps->starts[walk->start + 1]) {
+            walk->further = walk->start;
+            walk->start = stacks_parent(&overlaps->trie, walk->start);
+            walk->next = overlaps->starts[walk->start];
+            continue;
+        }
+        walk->budget--;
+        trie_node occurrence = overlaps->occurrences[walk->next++];
+        const struct node_facts *there = &overlaps->nodes[occurrence];
+        const struct node_facts *here = &overlaps->nodes[walk->start];
+        uint32_t callers = there->depth - here->depth;
+        *candidate = (struct candidate){there->donor,
+                                        callers,
+                                        here->depth,
+                                        there->hash - hash_shifted(here->hash, callers),
+                                        weight_ending_at(walk, occurrence),
+                                        there->surprise_upwards - here->surprise_upwards};
+        if (candidate->score > there->weight * 1e-4F)
+            return true;
+    }
+    return false;
+}
+
+static bool load_frames(const struct plan *plan, uint32_t body, id_vec *frames)
+{
+    const rk_profile *profile = plan->overlaps->evidence->survey->profile;
+    sample_id sample = plan->overlaps->bodies.at[body].sample;
+    return stacks_frames(&profile->stacks, profile->samples.at[sample].stack, frames);
+}
+
+/* The overlap's last frame is left out, since from there the two may call different functions. */
+static bool has_same_sites(const struct plan *plan, uint32_t body,
+                           const struct candidate *candidate)
+{
+    const struct body *bodies = plan->overlaps->bodies.at;
+    const frame_id *own = plan->own_frames.at + bodies[body].start;
+    const frame_id *donors = plan->donor_frames.at + bodies[candidate->donor].start;
+    return memcmp(own, donors + candidate->callers, (candidate->overlap - 1) * sizeof *own) == 0;
+}
+
+static bool favour_same_sites(struct plan *plan, uint32_t body, size_t first)
+{
+    if (!plan->overlaps->evidence->survey->has_call_sites || plan->candidates.count < first + 2)
+        return true;
+    if (!load_frames(plan, body, &plan->own_frames))
+        return false;
+    for (size_t i = first; i < plan->candidates.count; i++) {
+        struct candidate *candidate = &plan->candidates.at[i];
+        if (!load_frames(plan, candidate->donor, &plan->donor_frames))
+            return false;
+        if (!has_same_sites(plan, body, candidate))
+            candidate->score /= SAME_SITES_FACTOR;
+    }
+    return true;
+}
+
+/* Bounded, so that neither a product nor a sum of these leaves a float's range. */
+static float likelihood(float surprise_lost)
+{
+    return expf(-fmaxf(fminf(surprise_lost, 40), -40));
+}
+
+/* The score of the body being whole: as a candidate's, from the stacks that start as it does. */
+static float score_of_staying(const struct plan *plan, uint32_t body, float best_surprise)
+{
+    const struct overlaps *overlaps = plan->overlaps;
+    float score = 0;
+    float counted = 0;
+    for (trie_node id = overlaps->bodies.at[body].end; overlaps->nodes[id].depth;
+         id = stacks_parent(&overlaps->trie, id)) {
+        const struct node_facts *node = &overlaps->nodes[id];
+        if (node->whole > counted)
+            score += (node->whole - counted) * likelihood(best_surprise - node->surprise);
+        counted = node->whole;
+    }
+    return score;
+}
+
+static bool should_stay(const struct plan *plan, uint32_t body, float score, float best_surprise)
+{
+    const struct overlaps *overlaps = plan->overlaps;
+    const struct body *facts = &overlaps->bodies.at[body];
+    if (facts->standing > STANDING_DOUBTED)
+        return false;
+    if (facts->standing == STANDING_DOUBTED &&
+        score < ODDS_TO_MOVE * score_of_staying(plan, body, best_surprise))
+        return true;
+    trie_node root = facts->end;
+    while (overlaps->nodes[root].depth > 1)
+        root = stacks_parent(&overlaps->trie, root);
+    /* A function that is mostly seen as a root is one, like the callback of an event loop. */
+    return overlaps->weight_inside[stacks_leaf(&overlaps->trie, root)] <
+           overlaps->nodes[root].weight;
+}
+
+bool gather_candidates(struct plan *plan, uint32_t body)
+{
+    struct walk walk = begin_walk(plan, body, MOST_EXAMINED);
+    struct candidate candidate;
+    size_t first = plan->candidates.count;
+    float best_surprise = 0;
+    float total = 0;
+    while (plan->candidates.count - first < MOST_CANDIDATES && next_candidate(&walk, &candidate)) {
+        float surprise = plan->overlaps->nodes[walk.start].surprise;
+        best_surprise = fmaxf(best_surprise, surprise);
+        candidate.score *= likelihood(best_surprise - surprise);
+        total += candidate.score;
+        if (!vec_push(&plan->candidates, candidate))
+            return false;
+    }
+    if (should_stay(plan, body, total, best_surprise))
+        plan->candidates.count = first;
+    struct placement *placement = &plan->placements[body];
+    placement->first_candidate = (uint32_t)first;
+    placement->candidate_count = (uint32_t)(plan->candidates.count - first);
+    placement->chance_overlap = likelihood(best_surprise);
+    return favour_same_sites(plan, body, first);
+}
+
+bool find_rooted_candidate(const struct plan *plan, uint32_t body, struct candidate *found)
+{
+    struct walk walk = begin_walk(plan, body, MOST_EXAMINED_FOR_ROOT);
+    while (next_candidate(&walk, found))
+        if (plan->placements[found->donor].prefix.is_rooted)
+            return true;
+    return false;
+}

@@ -1,0 +1,81 @@
+/* The stage's entry point: evidence, overlaps, a plan, and its outcome. */
+#include "guess/outcome.h"
+
+/* Names alone suggested the limit. It stands only if most false roots start a telling overlap. */
+static bool overlaps_confirm_limit(const struct plan *plan)
+{
+    const struct overlaps *overlaps = plan->overlaps;
+    const struct evidence *evidence = overlaps->evidence;
+    size_t suspects = 0;
+    size_t confirmed = 0;
+    for (uint32_t id = 1; id < overlaps->bodies.count; id++) {
+        const struct body *body = &overlaps->bodies.at[id];
+        if (body->standing < STANDING_SUSPECT ||
+            survey_shape(evidence->survey, body->sample, evidence->context).is_marked)
+            continue;
+        suspects++;
+        confirmed += plan->placements[id].choice.overlap >= TELLING_OVERLAP;
+    }
+    return evidence->limit_kind == LIMIT_NONE || evidence->is_limit_given ||
+           confirmed * 2 > suspects;
+}
+
+static bool decide(struct outcome *outcome, struct evidence *evidence,
+                   const rk_guess_options *options, location_id truncated)
+{
+    /* Twice at most: once more without a limit that did not stand. */
+    bool has_memory = true;
+    while (has_memory && !outcome->changes && evidence_calls_for_repair(evidence)) {
+        struct overlaps overlaps;
+        struct plan plan = {0};
+        has_memory = overlaps_init(&overlaps, evidence) && plan_init(&plan, &overlaps, options);
+        if (has_memory && overlaps_confirm_limit(&plan)) {
+            has_memory = outcome_init(outcome, &plan, truncated);
+        } else {
+            evidence->limit_kind = LIMIT_NONE;
+            evidence->limit = 0;
+        }
+        plan_free(&plan);
+        overlaps_free(&overlaps);
+    }
+    return has_memory;
+}
+
+static rk_status check_options(const rk_guess_options *options, rk_error *error)
+{
+    TRY(check_version(options->version, error));
+    if (options->overlap < 0 || options->depth < 0 || options->context < -1 ||
+        !(options->confidence >= 0 && options->confidence <= 1))
+        return fail_with(error, RK_ERROR_ARGUMENT,
+                         "repair takes no negative counts, and a confidence from 0 to 1");
+    return RK_OK;
+}
+
+rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_error *error)
+{
+    static const rk_guess_options defaults = RK_GUESS_OPTIONS_INIT;
+    options = options ? options : &defaults;
+    TRY(check_options(options, error));
+    if (options->mode == RK_REPAIR_OFF)
+        return RK_OK;
+
+    location_id truncated = symbols_add_named(&profile->symbols, SPAN(TRUNCATED_NAME));
+    struct survey survey;
+    struct evidence evidence = {0};
+    struct outcome outcome = {0};
+    profile_allocated(profile, survey_init(&survey, profile) &&
+                                   evidence_init(&evidence, &survey, options) &&
+                                   decide(&outcome, &evidence, options, truncated));
+    survey_free(&survey);
+    rk_status status = profile_check(profile, error);
+    if (status == RK_OK && options->report)
+        status = report_outcome(profile, &evidence, &outcome, options->report, error);
+    if (status == RK_OK && outcome.changed_samples) {
+        apply_outcome(profile, &outcome);
+        note_outcome(profile, &evidence, &outcome);
+        status = profile_check(profile, error);
+    }
+    evidence_free(&evidence);
+    outcome_free(&outcome);
+    return status;
+}

@@ -1,0 +1,92 @@
+#include "guess/outcome.h"
+
+#include "model/limits.h"
+
+struct builder {
+    struct outcome *outcome;
+    const struct plan *plan;
+    const rk_profile *profile;
+    stack_id truncated;
+    stack_id *callers_of_body;
+    id_vec frames;
+};
+
+static bool restore_callers(struct builder *builder, uint32_t body)
+{
+    const struct body *bodies = builder->plan->overlaps->bodies.at;
+    const struct candidate *choice = &builder->plan->placements[body].choice;
+    if (!choice->donor) {
+        builder->callers_of_body[body] =
+            bodies[body].standing == STANDING_CUT ? builder->truncated : EMPTY_STACK;
+        return true;
+    }
+    const struct body *donor = &bodies[choice->donor];
+    const rk_profile *profile = builder->profile;
+    if (!stacks_frames(&profile->stacks, profile->samples.at[donor->sample].stack,
+                       &builder->frames))
+        return false;
+    builder->callers_of_body[body] =
+        stacks_add(&builder->outcome->callers, builder->callers_of_body[choice->donor],
+                   builder->frames.at + donor->start, choice->callers);
+    return true;
+}
+
+static struct change change_for(const struct builder *builder, sample_id sample)
+{
+    const struct plan *plan = builder->plan;
+    const struct evidence *evidence = plan->overlaps->evidence;
+    uint32_t body = plan->overlaps->body_of_sample[sample];
+    const struct placement *placement = &plan->placements[body];
+    struct shape shape = survey_shape(evidence->survey, sample, evidence->context);
+    struct change change = {.context = shape.context, .is_marked = shape.is_marked};
+    if (placement->choice.donor && placement->confidence >= plan->options->confidence &&
+        placement->prefix.depth < LIMIT_DEPTH) {
+        change.callers = builder->callers_of_body[body];
+        change.overlap = placement->choice.overlap;
+        change.confidence = (uint8_t)(placement->confidence * 100);
+        change.is_rooted = placement->prefix.is_rooted;
+    } else if (plan->overlaps->bodies.at[body].standing == STANDING_CUT) {
+        change.callers = builder->truncated;
+    }
+    return change;
+}
+
+static void add_change(const struct builder *builder, sample_id sample)
+{
+    struct outcome *outcome = builder->outcome;
+    struct weights weights = profile_weights(builder->profile, sample);
+    double weight = (double)weights.weight + (double)weights.baseline;
+    struct change change = change_for(builder, sample);
+    outcome->changes[sample] = change;
+    outcome->total_weight += weight;
+    if (!change.callers)
+        return;
+    outcome->changed_samples++;
+    outcome->placed_weight += change.is_rooted ? weight : 0;
+    outcome->unplaced_weight += change.is_rooted ? 0 : weight;
+    outcome->confident_weight += change.confidence >= WEAK_CONFIDENCE ? weight : 0;
+}
+
+bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id truncated)
+{
+    struct builder builder = {.outcome = outcome, .plan = plan};
+    builder.profile = plan->overlaps->evidence->survey->profile;
+    builder.callers_of_body = array_new(plan->overlaps->bodies.count, sizeof(stack_id));
+    outcome->changes = array_new(builder.profile->samples.count, sizeof *outcome->changes);
+    bool has_memory = stacks_init(&outcome->callers) && builder.callers_of_body && outcome->changes;
+    if (has_memory)
+        builder.truncated = stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated);
+    for (size_t i = 0; has_memory && i < plan->order.count; i++)
+        has_memory = restore_callers(&builder, plan->order.at[i]);
+    for (sample_id sample = 0; has_memory && sample < builder.profile->samples.count; sample++)
+        add_change(&builder, sample);
+    free(builder.callers_of_body);
+    vec_free(&builder.frames);
+    return has_memory && !outcome->callers.failed;
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    stacks_free(&outcome->callers);
+    free(outcome->changes);
+}

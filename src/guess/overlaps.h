@@ -1,0 +1,68 @@
+/* Where the start of each stack occurs inside others.
+ *
+ * The bodies of the stacks form a trie, with one root for each context. Each node links to the
+ * longest proper suffix of its path that is also a path: Aho and Corasick's failure link. So the
+ * nodes that link to a node are the places where its frames recur after other callers. */
+#ifndef GUESS_OVERLAPS_H
+#define GUESS_OVERLAPS_H
+
+#include "guess/evidence.h"
+
+typedef uint32_t trie_node;
+
+/* The samples that have one body, one context and one standing. Ids start at 1. */
+struct body {
+    trie_node end;
+    sample_id sample; /* One of them. */
+    uint32_t start;   /* How many frames of its stack come before the body. */
+    enum standing standing;
+    float weight;
+    uint32_t next; /* Another body with the same end. */
+};
+
+struct node_facts {
+    uint32_t depth; /* 0 for a context's root. */
+    trie_node link;
+    uint32_t hash;  /* The sum over its path of each name's hash times HASH_BASE^position. */
+    uint32_t donor; /* The body through here that is best to borrow from. */
+    float weight;   /* Of the bodies through here, */
+    float whole;    /* and of those among them that are known to be whole. */
+    /* -log of the chance of its path, going from each function to a callee, and to a caller. */
+    float surprise;
+    float surprise_upwards;
+};
+
+#define HASH_BASE 0x9e3779b1U
+
+/* What a path's hash becomes behind `count` more frames. */
+static inline uint32_t hash_shifted(uint32_t hash, uint32_t count)
+{
+    for (uint32_t power = HASH_BASE; count; count >>= 1, power *= power)
+        hash *= count & 1 ? power : 1;
+    return hash;
+}
+
+struct overlaps {
+    const struct evidence *evidence;
+    struct stacks trie; /* Frames are names. An entry's mark is the first body that ends there. */
+    struct node_facts *nodes;
+    VEC(struct body) bodies;
+    float *weight_inside;     /* For each name: of the nodes that have it and are not roots. */
+    uint32_t *body_of_sample; /* 0 for those that take no part. */
+
+    /* The nodes that link to each node, heaviest first. Those that only repeat what a longer
+     * overlap says are left out. */
+    uint32_t *starts;
+    trie_node *occurrences;
+};
+
+/* Returns false when memory runs out. Either way, release the result with overlaps_free(). */
+bool overlaps_init(struct overlaps *overlaps, const struct evidence *evidence);
+void overlaps_free(struct overlaps *overlaps);
+
+/* The steps of overlaps_init() after the trie is built. */
+bool measure_surprise(struct overlaps *overlaps);
+bool link_suffixes(struct overlaps *overlaps);
+bool list_occurrences(struct overlaps *overlaps);
+
+#endif

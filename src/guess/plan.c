@@ -1,0 +1,244 @@
+/* Chooses a donor for each body. Cut bodies borrow from each other too, so the choices form
+ * chains, which must not loop and should end in a true root.
+ *
+ * First each takes its longest overlap that closes no loop. Then, in rounds, the candidates vote:
+ * those whose chains restore the very same callers pool their scores. */
+#include "guess/plan.h"
+
+#include <math.h>
+
+enum { RESCUE_ROUNDS = 8, VOTING_ROUNDS = 3 };
+
+/* In the unit of scores, where one stack with the longest overlap is 1. These two are fitted, so
+ * that a confidence is no higher than the share of such joins that turn out right. */
+#define UNSEEN_CALLERS 0.015F
+#define LEAST_DOUBT 0.002F
+
+struct offer {
+    uint32_t body;
+    uint32_t candidate;
+    uint32_t overlap;
+};
+
+static int best_offer_first(const void *first, const void *second)
+{
+    const struct offer *a = first;
+    const struct offer *b = second;
+    return a->overlap != b->overlap ? COMPARE(b->overlap, a->overlap)
+                                    : COMPARE(a->candidate, b->candidate);
+}
+
+static uint32_t body_count(const struct plan *plan)
+{
+    return (uint32_t)plan->overlaps->bodies.count;
+}
+
+/* The last body of a chain, with the path to it halved. */
+static uint32_t chain_end(uint32_t *shortcuts, uint32_t body)
+{
+    while (shortcuts[body]) {
+        if (shortcuts[shortcuts[body]])
+            shortcuts[body] = shortcuts[shortcuts[body]];
+        body = shortcuts[body];
+    }
+    return body;
+}
+
+static bool join_longest_first(struct plan *plan)
+{
+    struct offer *offers = array_new(plan->candidates.count, sizeof *offers);
+    uint32_t *shortcuts = array_new(body_count(plan), sizeof *shortcuts);
+    bool has_memory = offers && shortcuts;
+    size_t count = 0;
+    for (uint32_t body = 1; has_memory && body < body_count(plan); body++) {
+        const struct placement *placement = &plan->placements[body];
+        for (uint32_t i = 0; i < placement->candidate_count; i++) {
+            uint32_t index = placement->first_candidate + i;
+            offers[count++] = (struct offer){body, index, plan->candidates.at[index].overlap};
+        }
+    }
+    array_sort(offers, count, sizeof *offers, best_offer_first);
+    for (size_t i = 0; i < count; i++) {
+        const struct candidate *candidate = &plan->candidates.at[offers[i].candidate];
+        uint32_t body = offers[i].body;
+        if (!shortcuts[body] && chain_end(shortcuts, candidate->donor) != body) {
+            plan->placements[body].choice = *candidate;
+            shortcuts[body] = candidate->donor;
+        }
+    }
+    free(offers);
+    free(shortcuts);
+    return has_memory;
+}
+
+static struct prefix prefix_through(const struct plan *plan, const struct candidate *candidate)
+{
+    struct prefix prefix = plan->placements[candidate->donor].prefix;
+    prefix.hash += hash_shifted(candidate->hash, prefix.depth);
+    prefix.depth += candidate->callers;
+    return prefix;
+}
+
+static void settle_prefix(struct plan *plan, uint32_t body)
+{
+    struct placement *placement = &plan->placements[body];
+    bool is_whole = plan->overlaps->bodies.at[body].standing != STANDING_CUT;
+    placement->prefix = placement->choice.donor ? prefix_through(plan, &placement->choice)
+                                                : (struct prefix){.is_rooted = is_whole};
+}
+
+/* Orders the bodies with donors first, and works out their prefixes. */
+static bool follow_chains(struct plan *plan)
+{
+    bool *is_done = array_new(body_count(plan), sizeof *is_done);
+    if (!is_done)
+        return false;
+    plan->order.count = 0;
+    for (uint32_t first = 1; first < body_count(plan); first++) {
+        size_t start = plan->order.count;
+        for (uint32_t body = first; body && !is_done[body];
+             body = plan->placements[body].choice.donor) {
+            is_done[body] = true;
+            plan->order.at[plan->order.count++] = body;
+        }
+        ids_reverse(plan->order.at + start, plan->order.count - start);
+        for (size_t i = start; i < plan->order.count; i++)
+            settle_prefix(plan, plan->order.at[i]);
+    }
+    free(is_done);
+    return true;
+}
+
+static bool borrows_from(const struct plan *plan, uint32_t body, uint32_t lender)
+{
+    while (body && body != lender)
+        body = plan->placements[body].choice.donor;
+    return body == lender;
+}
+
+/* A chain that ends in a cut body gets one more link from it, if any rooted donor will do. Failing
+ * that, in the later rounds, the bodies along it look for one themselves. */
+static bool rescue_unrooted(struct plan *plan)
+{
+    for (int round = 0; round < RESCUE_ROUNDS; round++) {
+        bool relinks = round >= RESCUE_ROUNDS / 4;
+        bool has_changed = false;
+        for (uint32_t body = 1; body < body_count(plan); body++) {
+            struct placement *placement = &plan->placements[body];
+            struct candidate found;
+            if (!placement->prefix.is_rooted && (!placement->choice.donor || relinks) &&
+                find_rooted_candidate(plan, body, &found)) {
+                placement->choice = found;
+                has_changed = true;
+            }
+        }
+        if (!has_changed && relinks)
+            break;
+        if (!follow_chains(plan))
+            return false;
+    }
+    return true;
+}
+
+/* A body's candidates, with the prefix that each would give it. */
+struct ballot {
+    const struct candidate *candidates;
+    struct prefix prefixes[MOST_CANDIDATES];
+    uint32_t count;
+};
+
+static void open_ballot(struct ballot *ballot, const struct plan *plan, uint32_t body)
+{
+    ballot->count = plan->placements[body].candidate_count;
+    for (uint32_t i = 0; i < ballot->count; i++) {
+        ballot->candidates = &plan->candidates.at[plan->placements[body].first_candidate];
+        ballot->prefixes[i] = prefix_through(plan, &ballot->candidates[i]);
+    }
+}
+
+/* A donor that is itself in doubt has less of a say. */
+static float votes_for(const struct plan *plan, const struct ballot *ballot, uint32_t hash)
+{
+    float votes = 0;
+    for (uint32_t i = 0; i < ballot->count; i++)
+        if (ballot->prefixes[i].hash == hash)
+            votes += ballot->candidates[i].score *
+                     sqrtf(plan->placements[ballot->candidates[i].donor].confidence + 0.01F);
+    return votes;
+}
+
+static void choose_by_vote(struct plan *plan, const struct ballot *ballot, uint32_t body)
+{
+    float most = 0;
+    for (uint32_t i = 0; i < ballot->count; i++) {
+        float votes = votes_for(plan, ballot, ballot->prefixes[i].hash);
+        if (votes > most && ballot->prefixes[i].is_rooted &&
+            !borrows_from(plan, ballot->candidates[i].donor, body)) {
+            most = votes;
+            plan->placements[body].choice = ballot->candidates[i];
+        }
+    }
+    settle_prefix(plan, body);
+}
+
+/* The share of the scores that agrees, after the donors' own doubts. Callers that no stack shows
+ * have a score too, which grows with how many others those functions are known to have. */
+static float confidence_in(const struct plan *plan, const struct ballot *ballot, uint32_t body)
+{
+    const struct placement *placement = &plan->placements[body];
+    float openness = fmaxf(placement->choice.openness, 0);
+    float total =
+        (1 - expf(-openness)) * placement->chance_overlap + UNSEEN_CALLERS * openness + LEAST_DOUBT;
+    float support = 0;
+    for (uint32_t i = 0; i < ballot->count; i++) {
+        const struct candidate *candidate = &ballot->candidates[i];
+        total += candidate->score;
+        if (ballot->prefixes[i].hash == placement->prefix.hash)
+            support += candidate->score * plan->placements[candidate->donor].confidence;
+    }
+    return support / total;
+}
+
+static void hold_votes(struct plan *plan, bool may_change)
+{
+    for (size_t i = 0; i < plan->order.count; i++) {
+        uint32_t body = plan->order.at[i];
+        struct ballot ballot;
+        if (!plan->placements[body].choice.donor)
+            continue;
+        open_ballot(&ballot, plan, body);
+        if (may_change)
+            choose_by_vote(plan, &ballot, body);
+        plan->placements[body].confidence = confidence_in(plan, &ballot, body);
+    }
+}
+
+bool plan_init(struct plan *plan, const struct overlaps *overlaps, const rk_guess_options *options)
+{
+    *plan = (struct plan){.overlaps = overlaps, .options = options};
+    plan->placements = array_new(body_count(plan), sizeof *plan->placements);
+    bool has_memory = plan->placements && vec_reserve(&plan->order, body_count(plan));
+    for (uint32_t body = 1; has_memory && body < body_count(plan); body++)
+        if (overlaps->bodies.at[body].standing != STANDING_WHOLE)
+            has_memory = gather_candidates(plan, body);
+    has_memory =
+        has_memory && join_longest_first(plan) && follow_chains(plan) && rescue_unrooted(plan);
+    for (uint32_t body = 1; has_memory && body < body_count(plan); body++)
+        plan->placements[body].confidence = plan->placements[body].prefix.is_rooted;
+    for (int round = 0; has_memory && round < VOTING_ROUNDS; round++) {
+        hold_votes(plan, true);
+        has_memory = follow_chains(plan);
+    }
+    if (has_memory)
+        hold_votes(plan, false);
+    return has_memory;
+}
+
+void plan_free(struct plan *plan)
+{
+    vec_free(&plan->candidates);
+    free(plan->placements);
+    vec_free(&plan->order);
+    vec_free(&plan->own_frames);
+    vec_free(&plan->donor_frames);
+}
