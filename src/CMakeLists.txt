@@ -13,6 +13,21 @@ add_custom_command(
   DEPENDS model/pprof.proto VERBATIM)
 set_source_files_properties(${generated}/pprof.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
 
+# Compiles the files that match the patterns in, as a table of resources, and adds that to a list.
+function(add_resources list table)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/resources.cmake)
+  add_custom_command(
+    OUTPUT ${generated}/${table}.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${generated}/${table}.c -DTABLE=${table} "-DFILES=${files}"
+            -P ${script}
+    DEPENDS ${files} ${script} VERBATIM)
+  set(${list} ${${list}} ${generated}/${table}.c PARENT_SCOPE)
+endfunction()
+add_resources(sources builtin_palettes ${PROJECT_SOURCE_DIR}/palettes/*.palette)
+add_resources(sources viewer_scripts render/viewer/*.js)
+add_resources(sources viewer_styles render/viewer/*.css)
+
 # The program and the tests link the objects themselves, and so can use util/ as well.
 add_library(objects OBJECT ${sources} ${generated}/pprof.pb-c.c)
 set_target_properties(objects PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,0 +1,209 @@
+/* The colours of frames and of what surrounds them. */
+#include "layout/color_map.h"
+#include "layout/layout.h"
+#include "model/profile.h"
+#include "util/utf8.h"
+
+#include <math.h>
+
+static rk_status parse_option(const char *text, struct color *color, rk_error *error)
+{
+    if (!text || color_parse(span_of(text), color))
+        return RK_OK;
+    return fail_with(error, RK_ERROR_ARGUMENT, "'%s' is not a colour such as #336699", text);
+}
+
+rk_status choose_theme(struct layout *layout, rk_error *error)
+{
+    const rk_layout_options *options = &layout->options;
+    struct gradient background = {RGB(0xffffff), RGB(0xffffff)};
+    if (options->background && !gradient_parse(span_of(options->background), &background))
+        return fail_with(error, RK_ERROR_ARGUMENT,
+                         "the background '%s' is not yellow, blue, green, grey or #rrggbb",
+                         options->background);
+    if (!options->background && options->theme == RK_THEME_DARK)
+        background = (struct gradient){RGB(0x17191e), RGB(0x17191e)};
+    else if (!options->background && options->classic)
+        background = palette_background(options->palette);
+    layout->picture->background_top = background.top;
+    layout->picture->background_bottom = background.bottom;
+
+    if (color_is_dark(background.top))
+        layout->theme = (struct theme){RGB(0xe8e6e3), RGB(0xa3a7b0), RGB(0x4a4e58), RGB(0xe600e6)};
+    else if (options->classic)
+        layout->theme = (struct theme){RGB(0x000000), RGB(0xa0a0a0), RGB(0xd8d4ce), RGB(0xe600e6)};
+    else
+        layout->theme = (struct theme){RGB(0x22252b), RGB(0x646973), RGB(0xd8d4ce), RGB(0xe600e6)};
+    layout->picture->has_stroke = options->stroke_color;
+    TRY(parse_option(options->stroke_color, &layout->picture->stroke, error));
+    TRY(parse_option(options->search_color, &layout->theme.search, error));
+    return parse_option(options->ui_color, &layout->theme.text, error);
+}
+
+/* What POSIX drand48() first returns after srand48(seed), without their global state. */
+static double first_drand48(uint32_t seed)
+{
+    uint64_t state = ((uint64_t)seed << 16 | 0x330e) * 0x5deece66d + 0xb;
+    return (double)(state & 0xffffffffffff) / 0x1p48;
+}
+
+static struct shade shade_of_name(struct span name)
+{
+    uint32_t sum = 0;
+    while (name.size)
+        sum += utf8_take(&name);
+    double v = first_drand48(sum);
+    return (struct shade){{v, v, v}};
+}
+
+static uint32_t take_last_character(struct span *text)
+{
+    size_t start = text->size - 1;
+    while (start > 0 && text->size - start < 4 && (text->at[start] & 0xc0) == 0x80)
+        start--;
+    struct span last = span_from(*text, start);
+    *text = span_head(*text, start);
+    return utf8_take(&last);
+}
+
+/* Of the first three characters that `take` yields, after any "module`". */
+static double hash_letters(struct span name, uint32_t (*take)(struct span *))
+{
+    struct span rest = name;
+    if (rest.size)
+        take(&rest);
+    while (rest.size) {
+        if (take(&rest) == '`') {
+            name = rest;
+            break;
+        }
+    }
+    double sum = 0;
+    double most = 1;
+    double weight = 1;
+    for (uint32_t k = 0; k < 3 && name.size; k++) {
+        sum += (double)(take(&name) % (10 + k)) / (9 + k) * weight;
+        most += weight;
+        weight *= 0.7;
+    }
+    return 1 - sum / most;
+}
+
+static struct shade shade_of_hash(struct span name)
+{
+    double backwards = hash_letters(name, take_last_character);
+    return (struct shade){{hash_letters(name, utf8_take), backwards, backwards}};
+}
+
+static struct shade random_shade(uint64_t seed, struct span key)
+{
+    uint64_t bits = XXH3_64bits_withSeed(key.at, key.size, seed);
+    return (struct shade){{(double)(bits & 0xffff) / 0x1p16, (double)(bits >> 16 & 0xffff) / 0x1p16,
+                           (double)(bits >> 32 & 0xffff) / 0x1p16}};
+}
+
+struct shade shade_of_width(double share)
+{
+    /* Most frames are narrow, so the root spreads them over more of the ramp. */
+    double v = 1 - sqrt(fmin(share, 1));
+    return (struct shade){{v, v, v}};
+}
+
+static bool is_separator(struct span name)
+{
+    return span_is(name, "-") || span_is(name, "--");
+}
+
+static rk_status style_name(struct layout *layout, struct span name, struct name_style *style,
+                            rk_error *error)
+{
+    const rk_layout_options *options = &layout->options;
+    style->is_known = true;
+    if (is_separator(name) || (!options->classic && span_is(name, TRUNCATED_NAME))) {
+        style->color = span_is(name, "--") ? RGB(0xa0a0a0) : RGB(0xc8c8c8);
+        return RK_OK;
+    }
+    TRY(palette_ramp(options->palette, name, &style->ramp, error));
+    struct shade shade = options->shading == RK_SHADE_HASH     ? shade_of_hash(name)
+                         : options->shading == RK_SHADE_RANDOM ? random_shade(options->seed, name)
+                                                               : shade_of_name(name);
+    style->color = palette_color(options->palette, style->ramp, shade);
+    if (!name.size && !options->classic)
+        style->color = RGB(0xd8d4ce);
+    if (options->color_map && !color_map_settle(options->color_map, name, &style->color))
+        return fail_memory(error);
+    return RK_OK;
+}
+
+rk_status color_of_name(struct layout *layout, struct span name, struct color *color,
+                        rk_error *error)
+{
+    struct name_style style = {0};
+    TRY(style_name(layout, name, &style, error));
+    *color = style.color;
+    return RK_OK;
+}
+
+double largest_change(const struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    if (layout->options.classic)
+        return fmax(tree->largest_own_change, pow(10, tree->scale));
+    return layout->options.color_own_change ? tree->largest_own_change : tree->largest_total_change;
+}
+
+static uint8_t blend(uint8_t from, uint8_t to, double part)
+{
+    return (uint8_t)lrint(from + (to - from) * part);
+}
+
+struct color color_of_change(double change)
+{
+    /* The root lifts small changes clear of the neutral colour. */
+    double strength = sqrt(fmin(fabs(change), 1));
+    struct color neutral = RGB(0xe6e4e0);
+    struct color end = change > 0 ? RGB(0xf25a48) : RGB(0x4a94f0);
+    return (struct color){blend(neutral.red, end.red, strength),
+                          blend(neutral.green, end.green, strength),
+                          blend(neutral.blue, end.blue, strength)};
+}
+
+static struct color differential_color(const struct layout *layout, const struct node *node)
+{
+    bool is_own = layout->options.color_own_change;
+    double change =
+        (double)(is_own ? node->own : node->total) -
+        (double)(is_own ? node->own_baseline : node->baseline) * layout->tree->baseline_factor;
+    double largest = largest_change(layout);
+    change = layout->options.negate ? -change : change;
+    if (!layout->options.classic)
+        return color_of_change(largest > 0 ? change / largest : 0);
+    uint8_t pale = (uint8_t)(210 * (largest - fabs(change)) / largest);
+    if (change == 0)
+        return RGB(0xffffff);
+    return change > 0 ? (struct color){255, pale, pale} : (struct color){pale, pale, 255};
+}
+
+rk_status color_of_node(struct layout *layout, rk_node node, struct color *color, rk_error *error)
+{
+    const rk_layout_options *options = &layout->options;
+    const struct node *facts = &layout->tree->nodes.at[node];
+    struct span name = tree_name(layout->tree, node);
+    if (layout->tree->is_differential && !is_separator(name)) {
+        *color = differential_color(layout, facts);
+        return RK_OK;
+    }
+    struct name_style *style = &layout->name_styles[facts->name];
+    if (!style->is_known)
+        TRY(style_name(layout, name, style, error));
+    *color = style->color;
+    if (options->color_map || is_separator(name))
+        return RK_OK;
+    if (options->shading == RK_SHADE_WIDTH)
+        *color = palette_color(options->palette, style->ramp,
+                               shade_of_width(facts->width / layout->full_width));
+    if (options->shading == RK_SHADE_RANDOM && options->classic)
+        *color = palette_color(options->palette, style->ramp,
+                               random_shade(options->seed, BYTES_OF(node)));
+    return RK_OK;
+}

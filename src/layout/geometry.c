@@ -1,0 +1,122 @@
+/* Which nodes are drawn, and where. */
+#include "layout/layout.h"
+
+#include <math.h>
+
+/* Narrow frames closer than this many pixels join in the silhouette, which has no part narrower. */
+#define SILHOUETTE_GRAIN 0.5
+
+static void find_starts(struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    double *flowed = tree->is_by_hand ? array_new(tree->nodes.count, sizeof *flowed) : NULL;
+    layout->failed |= tree->is_by_hand && !flowed;
+    for (rk_node index = 1; index < tree->nodes.count; index++) {
+        const struct node *node = &tree->nodes.at[index];
+        double offset = node->offset;
+        if (flowed && offset == OFFSET_FLOWS) {
+            offset = (double)tree->nodes.at[node->parent].own + flowed[node->parent];
+            flowed[node->parent] += node->width;
+        }
+        layout->spots[index].start = layout->spots[node->parent].start + offset;
+        layout->spots[index].depth = layout->spots[node->parent].depth + 1;
+    }
+    free(flowed);
+}
+
+/* Lanes lie one beyond the other, each as deep as what is drawn of it. */
+static void choose_drawn(struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    double least = fmax(layout->options.min_width / layout->pixels_per_unit,
+                        layout->options.min_share * layout->full_width);
+    uint32_t boxes = 0;
+    for (rk_node index = 0; index < tree->nodes.count; index++) {
+        const struct node *node = &tree->nodes.at[index];
+        if (index != RK_ROOT &&
+            (node->width <= 0 || node->width < least || !layout->spots[node->parent].box))
+            continue;
+        layout->spots[index].box = ++boxes;
+        uint32_t *depth = &layout->lane_rows[node->lane + 1];
+        *depth = MAX(*depth, layout->spots[index].depth);
+        layout->has_guesses |= node->guessed > 0;
+        layout->has_weak_guesses |= node->weak > 0;
+    }
+    for (uint32_t lane = 0; lane < tree->lane_count; lane++)
+        layout->lane_rows[lane + 1] += layout->lane_rows[lane];
+    layout->rows = layout->lane_rows[tree->lane_count] + 1;
+}
+
+void place_nodes(struct layout *layout)
+{
+    const rk_layout_options *options = &layout->options;
+    const struct node *root = &layout->tree->nodes.at[RK_ROOT];
+    double asked = options->total * pow(10, layout->tree->scale);
+    layout->full_width = fmax(root->width, asked);
+    layout->whole = fmax((double)root->total, asked);
+    layout->pixels_per_unit = (options->width - 2 * MARGIN) / layout->full_width;
+    find_starts(layout);
+    choose_drawn(layout);
+
+    layout->top = header_height(layout);
+    layout->picture->width = options->width;
+    layout->picture->height =
+        layout->top + layout->rows * options->frame_height + footer_height(layout);
+}
+
+static double to_tenths(double pixels)
+{
+    return (double)llrintl((long double)pixels * 10) / 10;
+}
+
+static uint32_t row_of(const struct layout *layout, rk_node node)
+{
+    return layout->spots[node].depth + layout->lane_rows[layout->tree->nodes.at[node].lane];
+}
+
+struct rectangle place_of(const struct layout *layout, rk_node node)
+{
+    double start = layout->spots[node].start;
+    double width = node == RK_ROOT ? layout->full_width : layout->tree->nodes.at[node].width;
+    double left = to_tenths(MARGIN + start * layout->pixels_per_unit);
+    double right = to_tenths(MARGIN + (start + width) * layout->pixels_per_unit);
+    double height = layout->options.frame_height;
+    double y = layout->options.icicle
+                   ? layout->top + row_of(layout, node) * height
+                   : layout->top + (layout->rows - 1 - row_of(layout, node)) * height + 1;
+    return (struct rectangle){left, y, right - left, height - 1};
+}
+
+static void end_run(struct layout *layout, struct rectangle run)
+{
+    if (run.width >= SILHOUETTE_GRAIN)
+        add_patch(layout, LAYER_SILHOUETTE,
+                  (struct patch){run, PAINT_SOLID, layout->theme.silhouette});
+}
+
+/* Within a row, built trees have their nodes in order, so neighbours arrive together. */
+void add_silhouette(struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    struct rectangle *runs = array_new(layout->rows, sizeof *runs);
+    layout->failed |= !runs;
+    for (rk_node node = 1; runs && node < tree->nodes.count; node++) {
+        if (layout->spots[node].box || tree->nodes.at[node].width <= 0 ||
+            row_of(layout, node) > layout->lane_rows[tree->nodes.at[node].lane + 1])
+            continue;
+        struct rectangle place = place_of(layout, node);
+        struct rectangle *run = &runs[row_of(layout, node)];
+        double left = fmin(place.x, run->x);
+        double width = fmax(place.x + place.width, run->x + run->width) - left;
+        if (run->height > 0 && width < run->width + place.width + SILHOUETTE_GRAIN) {
+            run->x = left;
+            run->width = width;
+        } else {
+            end_run(layout, *run);
+            *run = place;
+        }
+    }
+    for (uint32_t row = 0; runs && row < layout->rows; row++)
+        end_run(layout, runs[row]);
+    free(runs);
+}

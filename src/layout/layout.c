@@ -1,0 +1,178 @@
+/* The stage's entry points: settles the options, and makes a box of each node that is drawn. */
+#include "layout/layout.h"
+
+#include <math.h>
+
+#define LARGEST_LENGTH 1e6
+
+/* The silhouette is made of the nodes down to this many pixels. */
+#define FINEST_DETAIL 0.25
+
+#define CLASSIC_FONT "Verdana"
+#define LABEL_FONT "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
+#define CAPTION_FONT "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
+
+static double or_default(double value, double otherwise)
+{
+    return value != 0 ? value : otherwise;
+}
+
+static rk_layout_options with_defaults(const rk_layout_options *given)
+{
+    rk_layout_options options = given ? *given : (rk_layout_options)RK_LAYOUT_OPTIONS_INIT;
+    options.width = or_default(options.width, 1200);
+    options.frame_height = or_default(options.frame_height, options.classic ? 16 : 17);
+    options.font_size = or_default(options.font_size, options.classic ? 12 : 11);
+    options.font_width = or_default(options.font_width, options.classic ? 0.59 : 0.605);
+    options.factor = or_default(options.factor, 1);
+    options.name_type = options.name_type ? options.name_type : "Function:";
+    options.subtitle = options.subtitle && *options.subtitle ? options.subtitle : NULL;
+    options.color_own_change |= options.classic;
+    options.truncate_right |= options.classic;
+    return options;
+}
+
+static rk_status check_options(const rk_layout_options *options, rk_error *error)
+{
+    const struct {
+        const char *name;
+        double value;
+        double above;
+        double most;
+    } numbers[] = {
+        {"the width", options->width, 2 * MARGIN, LARGEST_LENGTH},
+        {"the frame height", options->frame_height, 1, LARGEST_LENGTH},
+        {"the font size", options->font_size, 0, LARGEST_LENGTH},
+        {"the font width", options->font_width, 0, LARGEST_LENGTH},
+        {"the factor", options->factor, 0, 1e18},
+        {"the total", options->total, -1, 1e19},
+    };
+    TRY(check_version(options->version, error));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (!(numbers[i].value > numbers[i].above && numbers[i].value <= numbers[i].most))
+            return fail_with(error, RK_ERROR_ARGUMENT, "%s must be above %.0f and at most %.0f",
+                             numbers[i].name, numbers[i].above, numbers[i].most);
+    return RK_OK;
+}
+
+double rk_layout_min_share(const rk_layout_options *options)
+{
+    rk_layout_options settled = with_defaults(options);
+    double share = fmax(settled.min_share, settled.min_width / (settled.width - 2 * MARGIN));
+    if (!settled.classic)
+        share = fmin(share, FINEST_DETAIL / (settled.width - 2 * MARGIN));
+    /* A little less, so that rounding never drops a frame of exactly the least width. */
+    return share * 0.999;
+}
+
+static void add_hatching(struct layout *layout, const struct node *node, struct rectangle place)
+{
+    double weight = (double)node->total + (double)node->baseline;
+    struct patch hatch = {.place = place, .paint = PAINT_HATCH};
+    struct patch fade = {.place = place, .paint = PAINT_FADE};
+    hatch.place.width *= node->guessed / weight;
+    fade.place.width *= node->weak / weight;
+    /* From the right, where they are least in the label's way. */
+    hatch.place.x += place.width - hatch.place.width;
+    fade.place.x += place.width - fade.place.width;
+    if (node->weak > 0)
+        add_patch(layout, LAYER_GUESSES, fade);
+    add_patch(layout, LAYER_GUESSES, hatch);
+}
+
+static rk_status add_box(struct layout *layout, rk_node node, rk_error *error)
+{
+    rk_picture *picture = layout->picture;
+    struct box box = {.place = place_of(layout, node), .markup = markup_of(layout, node)};
+    TRY(color_of_node(layout, node, &box.fill, error));
+    box.has_light_label = !layout->options.classic && color_is_dark(box.fill);
+    box.label = add_label(layout, node);
+    box.tooltip = box.markup ? picture->markups.at[box.markup - 1].tooltip : 0;
+    box.tooltip = box.tooltip ? box.tooltip : add_tooltip(layout, node);
+    box.facts = layout->options.embed ? 0 : add_facts(layout, node);
+    if (layout->tree->nodes.at[node].guessed > 0)
+        add_hatching(layout, &layout->tree->nodes.at[node], box.place);
+    return vec_push(&picture->boxes, box) ? RK_OK : fail_memory(error);
+}
+
+static void choose_fonts(struct layout *layout)
+{
+    const rk_layout_options *options = &layout->options;
+    rk_picture *picture = layout->picture;
+    const char *font = options->font ? options->font : options->classic ? CLASSIC_FONT : NULL;
+    picture->label_font = add_text(layout, span_of(font ? font : LABEL_FONT));
+    picture->caption_font = add_text(layout, span_of(font ? font : CAPTION_FONT));
+    picture->font_size = options->font_size;
+    picture->label_drop = options->classic ? 3 : options->font_size * 0.35;
+}
+
+static rk_status lay_out(struct layout *layout, rk_error *error)
+{
+    const rk_tree *tree = layout->tree;
+    layout->picture = calloc(1, sizeof *layout->picture);
+    layout->spots = array_new(tree->nodes.count, sizeof *layout->spots);
+    layout->lane_rows = array_new((size_t)tree->lane_count + 1, sizeof *layout->lane_rows);
+    layout->name_styles = array_new(intern_count(&tree->names), sizeof *layout->name_styles);
+    if (!layout->picture || !layout->spots || !layout->lane_rows || !layout->name_styles)
+        return fail_memory(error);
+
+    add_text(layout, SPAN(""));
+    choose_fonts(layout);
+    TRY(choose_theme(layout, error));
+    add_markups(layout);
+    place_nodes(layout);
+    for (rk_node node = 0; !layout->failed && node < tree->nodes.count; node++)
+        if (layout->spots[node].box)
+            TRY(add_box(layout, node, error));
+    if (!layout->options.classic)
+        add_silhouette(layout);
+    add_decorations(layout);
+    TRY(add_viewer_data(layout, error));
+    bool failed = layout->failed || layout->scratch.failed || layout->picture->texts.failed;
+    return failed ? fail_memory(error) : RK_OK;
+}
+
+rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_options *options,
+                    rk_error *error)
+{
+    struct layout layout = {.tree = tree, .options = with_defaults(options)};
+    rk_palette *default_palette = NULL;
+    *picture = NULL;
+    TRY(check_options(&layout.options, error));
+    if (tree->nodes.at[RK_ROOT].width <= 0)
+        return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
+    if (!layout.options.count_name)
+        layout.options.count_name = intern_key(&tree->names, tree->unit).at;
+    if (!layout.options.palette) {
+        TRY(rk_palette_builtin(&default_palette, layout.options.classic ? "hot" : "ember", error));
+        layout.options.palette = default_palette;
+    }
+
+    rk_status status = lay_out(&layout, error);
+    rk_palette_free(default_palette);
+    free(layout.spots);
+    free(layout.lane_rows);
+    free(layout.name_styles);
+    buffer_free(&layout.scratch);
+    if (status == RK_OK)
+        *picture = layout.picture;
+    else
+        rk_picture_free(layout.picture);
+    return status;
+}
+
+void rk_picture_free(rk_picture *picture)
+{
+    if (!picture)
+        return;
+    vec_free(&picture->boxes);
+    vec_free(&picture->markups);
+    vec_free(&picture->captions);
+    for (size_t i = 0; i < LAYER_COUNT; i++) {
+        vec_free(&picture->layers[i].patches);
+        vec_free(&picture->layers[i].captions);
+    }
+    buffer_free(&picture->texts);
+    buffer_free(&picture->embedded);
+    free(picture);
+}

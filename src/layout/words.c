@@ -1,0 +1,200 @@
+/* Labels and tooltips. */
+#include "layout/layout.h"
+#include "util/units.h"
+#include "util/utf8.h"
+
+#include <math.h>
+
+/* Longer names are cut short in tooltips, so that XML readers accept the file. */
+enum { LONGEST_NAME = 64 * 1024, SHORTEST_LABEL = 3, WEIGHT_PLACES = 6 };
+
+#define ELLIPSIS "…"
+
+text_id add_text(struct layout *layout, struct span text)
+{
+    struct buffer *texts = &layout->picture->texts;
+    text_id id = texts->size;
+    buffer_add_printable(texts, text);
+    buffer_add_char(texts, '\0');
+    return id;
+}
+
+static struct span shown_name(const struct layout *layout, rk_node node)
+{
+    struct span name = name_without_suffix(tree_name(layout->tree, node));
+    return node == RK_ROOT ? SPAN("all") : span_head(name, LONGEST_NAME);
+}
+
+static void add_in_unit(const struct layout *layout, struct buffer *text, struct decimal weight)
+{
+    if (!layout->options.classic) {
+        buffer_add_weight(text, weight, layout->options.count_name);
+        return;
+    }
+    buffer_add_grouped(text, weight);
+    buffer_add_char(text, ' ');
+    buffer_add_text(text, layout->options.count_name);
+}
+
+void format_weight(const struct layout *layout, struct buffer *text, double digits)
+{
+    double weight = digits / pow(10, layout->tree->scale) * layout->options.factor;
+    int places = layout->options.classic ? 0 : MAX(layout->tree->scale, WEIGHT_PLACES);
+    add_in_unit(layout, text, decimal_from_double(weight, places));
+}
+
+/* A whole count is written from its own digits, of which a double may not hold all. */
+static void format_exact_weight(const struct layout *layout, struct buffer *text, int64_t digits)
+{
+    if (layout->options.factor == 1 && layout->tree->scale == 0)
+        add_in_unit(layout, text, WHOLE(digits));
+    else
+        format_weight(layout, text, (double)digits);
+}
+
+/* East Asian letters and emoji take two cells of a font with one width. */
+static size_t cells_of(const struct layout *layout, uint32_t character)
+{
+    bool is_wide = (character >= 0x2e80 && character <= 0xd7a3) ||
+                   (character >= 0xff01 && character <= 0xff60) || character >= 0x1f300;
+    return is_wide && !layout->options.classic ? 2 : 1;
+}
+
+/* As much of the start of a name as fits. */
+static struct span fitting(const struct layout *layout, struct span name, size_t room)
+{
+    struct span rest = name;
+    for (size_t used = 0; rest.size;) {
+        struct span after = rest;
+        used += cells_of(layout, utf8_take(&after));
+        if (used > room)
+            break;
+        rest = after;
+    }
+    return span_head(name, name.size - rest.size);
+}
+
+static bool fits(const struct layout *layout, struct span name, size_t room)
+{
+    return fitting(layout, name, room).size == name.size;
+}
+
+/* Drops "a::", "a.", "a/" or "a`" from the start, if more than punctuation or a file's ending
+ * follows. Nothing inside brackets or after a space is a qualifier. */
+static bool drop_qualifier(struct span *name)
+{
+    size_t depth = 0;
+    for (size_t at = 0; at < name->size && (depth || name->at[at] != ' '); at++) {
+        char c = name->at[at];
+        depth += c == '<' || c == '(' || c == '[';
+        depth -= depth && (c == '>' || c == ')' || c == ']');
+        struct span rest = span_from(*name, at);
+        if (depth || !at ||
+            !(span_strip_prefix(&rest, "::") || span_strip_prefix(&rest, ".") ||
+              span_strip_prefix(&rest, "/") || span_strip_prefix(&rest, "`")))
+            continue;
+        size_t letters = 0;
+        while (letters < rest.size && is_letter(rest.at[letters]))
+            letters++;
+        bool is_ending = c == '.' && letters <= 2 && rest.size && !strchr("<_$", rest.at[0]);
+        if (rest.size && !is_ending && rest.at[0] != ':') {
+            *name = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void shorten(const struct layout *layout, struct buffer *label, struct span name,
+                    size_t room)
+{
+    const char *mark = layout->options.classic ? ".." : ELLIPSIS;
+    while (!layout->options.truncate_right && !fits(layout, name, room) && drop_qualifier(&name))
+        continue;
+    if (fits(layout, name, room)) {
+        buffer_add(label, name);
+    } else {
+        buffer_add(label, fitting(layout, name, room - utf8_length(span_of(mark))));
+        buffer_add_text(label, mark);
+    }
+}
+
+text_id add_label(struct layout *layout, rk_node node)
+{
+    const rk_layout_options *options = &layout->options;
+    double width = layout->tree->nodes.at[node].width * layout->pixels_per_unit;
+    double cells = (width - (options->classic ? 0 : LABEL_INSET + 1)) /
+                   (options->font_size * options->font_width);
+    if (cells < SHORTEST_LABEL || (node == RK_ROOT && options->classic))
+        return 0;
+    buffer_clear(&layout->scratch);
+    shorten(layout, &layout->scratch, shown_name(layout, node), (size_t)fmin(cells, LONGEST_NAME));
+    if (node == RK_ROOT && !layout->tree->is_differential) {
+        buffer_add_text(&layout->scratch, " · ");
+        format_exact_weight(layout, &layout->scratch, layout->tree->nodes.at[node].total);
+    }
+    return add_text(layout, buffer_span(&layout->scratch));
+}
+
+static void add_share(const struct layout *layout, struct buffer *text, int64_t digits,
+                      double whole)
+{
+    format_exact_weight(layout, text, digits);
+    buffer_add_text(text, ", ");
+    buffer_add_percent(text, (double)digits, whole, 2);
+}
+
+/* In points of the whole: of each side's own for shares, and of the baseline's for weights. */
+static void add_change(const struct layout *layout, struct buffer *text, const char *what,
+                       int64_t weight, int64_t baseline)
+{
+    const rk_tree *tree = layout->tree;
+    double whole = (double)tree->nodes.at[RK_ROOT].baseline * tree->baseline_factor;
+    double change = (double)weight - (double)baseline * tree->baseline_factor;
+    buffer_add_text(text, what);
+    buffer_add_signed(text, 100 * change / (whole > 0 ? whole : layout->whole), 2);
+    buffer_add_text(text, " points");
+}
+
+static void add_comparison(const struct layout *layout, struct buffer *text,
+                           const struct node *node)
+{
+    if (layout->options.classic) {
+        double change = (double)node->own - (double)node->own_baseline;
+        change = layout->options.negate ? -change : change;
+        buffer_add_text(text, change > 0 ? "; +" : "; ");
+        buffer_add_percent(text, change, layout->whole, 2);
+        return;
+    }
+    buffer_add_text(text, "; before: ");
+    add_share(layout, text, node->baseline, (double)layout->tree->nodes.at[RK_ROOT].baseline);
+    add_change(layout, text, "; total ", node->total, node->baseline);
+    add_change(layout, text, ", own ", node->own, node->own_baseline);
+}
+
+text_id add_tooltip(struct layout *layout, rk_node index)
+{
+    const struct node *node = &layout->tree->nodes.at[index];
+    struct buffer *text = &layout->scratch;
+    buffer_clear(text);
+    buffer_add(text, shown_name(layout, index));
+    buffer_add_text(text, " (");
+    if (index != RK_ROOT) {
+        add_share(layout, text, node->total, layout->whole);
+    } else {
+        if (layout->whole > (double)node->total)
+            format_weight(layout, text, layout->whole);
+        else
+            format_exact_weight(layout, text, node->total);
+        buffer_add_text(text, ", 100%");
+    }
+    if (layout->tree->is_differential && (index != RK_ROOT || !layout->options.classic))
+        add_comparison(layout, text, node);
+    if (node->guessed > 0) {
+        buffer_add_text(text, "; ");
+        buffer_add_percent(text, node->guessed, (double)node->total + (double)node->baseline, 0);
+        buffer_add_text(text, " guessed");
+    }
+    buffer_add_char(text, ')');
+    return add_text(layout, buffer_span(text));
+}

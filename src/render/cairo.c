@@ -1,0 +1,253 @@
+/* PNG and PDF. */
+#include "model/limits.h"
+#include "render/render.h"
+
+#include <cairo-pdf.h>
+#include <cairo.h>
+#include <math.h>
+
+enum { THUMBNAIL_WIDTH = 320, THUMBNAIL_HEIGHT = 120 };
+
+struct canvas {
+    cairo_t *cairo;
+    const rk_picture *picture;
+    bool is_thumbnail;
+};
+
+static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned size)
+{
+    buffer_add(out, (struct span){(const char *)bytes, size});
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static void set_color(cairo_t *cairo, struct color color)
+{
+    cairo_set_source_rgb(cairo, color.red / 255.0, color.green / 255.0, color.blue / 255.0);
+}
+
+static void add_rectangle(cairo_t *cairo, const struct rectangle *place)
+{
+    cairo_rectangle(cairo, place->x, place->y, place->width, place->height);
+}
+
+static void add_rounded(cairo_t *cairo, const struct rectangle *place)
+{
+    double radius = fmin(CORNER_RADIUS, fmin(place->width, place->height) / 2);
+    double left = place->x + radius;
+    double right = place->x + place->width - radius;
+    double top = place->y + radius;
+    double bottom = place->y + place->height - radius;
+    cairo_new_sub_path(cairo);
+    cairo_arc(cairo, right, top, radius, -M_PI_2, 0);
+    cairo_arc(cairo, right, bottom, radius, 0, M_PI_2);
+    cairo_arc(cairo, left, bottom, radius, M_PI_2, M_PI);
+    cairo_arc(cairo, left, top, radius, M_PI, 3 * M_PI_2);
+    cairo_close_path(cairo);
+}
+
+/* cairo takes one family. Of a CSS list that is the last, which is the one sure to exist. */
+static void set_font(cairo_t *cairo, const char *families, double size)
+{
+    const char *comma = strrchr(families, ',');
+    const char *family = span_trim_left(span_of(comma ? comma + 1 : families)).at;
+    cairo_select_font_face(cairo, family, CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(cairo, size);
+}
+
+static void draw_background(const struct canvas *canvas)
+{
+    struct color top = canvas->picture->background_top;
+    struct color bottom = canvas->picture->background_bottom;
+    cairo_pattern_t *fade = cairo_pattern_create_linear(0, 0, 0, canvas->picture->height);
+    cairo_pattern_add_color_stop_rgb(fade, 0.05, top.red / 255.0, top.green / 255.0,
+                                     top.blue / 255.0);
+    cairo_pattern_add_color_stop_rgb(fade, 0.95, bottom.red / 255.0, bottom.green / 255.0,
+                                     bottom.blue / 255.0);
+    if (color_equal(top, bottom))
+        set_color(canvas->cairo, top);
+    else
+        cairo_set_source(canvas->cairo, fade);
+    cairo_paint(canvas->cairo);
+    cairo_pattern_destroy(fade);
+}
+
+static void draw_captions(const struct canvas *canvas, const caption_vec *captions)
+{
+    const rk_picture *picture = canvas->picture;
+    for (size_t i = 0; i < captions->count && !canvas->is_thumbnail; i++) {
+        const struct caption *caption = &captions->at[i];
+        const char *text = picture_text(picture, caption->text);
+        if (caption->is_control)
+            continue;
+        cairo_text_extents_t extents;
+        set_font(canvas->cairo, picture_text(picture, picture->caption_font), caption->size);
+        cairo_text_extents(canvas->cairo, text, &extents);
+        set_color(canvas->cairo, caption->color);
+        cairo_move_to(canvas->cairo, caption->x - extents.x_advance * caption->anchor / ANCHOR_END,
+                      caption->y);
+        cairo_show_text(canvas->cairo, text);
+    }
+}
+
+/* The stripes of the SVG's pattern, as lines, so that a PDF stays sharp. */
+static void draw_hatch(cairo_t *cairo, const struct rectangle *place)
+{
+    double pitch = HATCH_PERIOD * M_SQRT2;
+    double bottom = place->y + place->height;
+    cairo_save(cairo);
+    add_rectangle(cairo, place);
+    cairo_clip(cairo);
+    for (long stripe = lrint(floor((place->x + place->y) / pitch)) - 1;
+         (double)stripe * pitch < place->x + place->width + bottom; stripe++) {
+        double sum = (double)stripe * pitch + HATCH_STRIPE * M_SQRT1_2; /* x + y along it. */
+        cairo_move_to(cairo, sum - place->y + HATCH_STRIPE, place->y - HATCH_STRIPE);
+        cairo_line_to(cairo, sum - bottom - HATCH_STRIPE, bottom + HATCH_STRIPE);
+    }
+    cairo_set_source_rgba(cairo, 0, 0, 0, HATCH_OPACITY);
+    cairo_set_line_width(cairo, HATCH_STRIPE);
+    cairo_stroke(cairo);
+    cairo_restore(cairo);
+}
+
+static void draw_layer(const struct canvas *canvas, enum layer_id id)
+{
+    const struct picture_layer *layer = &canvas->picture->layers[id];
+    for (size_t i = 0; i < layer->patches.count; i++) {
+        const struct patch *patch = &layer->patches.at[i];
+        if (patch->paint == PAINT_HATCH) {
+            draw_hatch(canvas->cairo, &patch->place);
+            continue;
+        }
+        if (patch->paint == PAINT_FADE)
+            cairo_set_source_rgba(canvas->cairo, 1, 1, 1, FADE_OPACITY);
+        else
+            set_color(canvas->cairo, patch->color);
+        add_rectangle(canvas->cairo, &patch->place);
+        cairo_fill(canvas->cairo);
+    }
+    draw_captions(canvas, &layer->captions);
+}
+
+static void draw_label(const struct canvas *canvas, const struct box *box)
+{
+    cairo_t *cairo = canvas->cairo;
+    cairo_save(cairo);
+    add_rectangle(cairo, &box->place);
+    cairo_clip(cairo);
+    set_color(cairo, box->has_light_label ? RGB(0xffffff) : RGB(0x000000));
+    cairo_move_to(cairo, box->place.x + LABEL_INSET,
+                  box->place.y + box->place.height / 2 + canvas->picture->label_drop);
+    cairo_show_text(cairo, picture_text(canvas->picture, box->label));
+    cairo_restore(cairo);
+}
+
+static void draw_box(const struct canvas *canvas, const struct box *box)
+{
+    cairo_t *cairo = canvas->cairo;
+    set_color(cairo, box->fill);
+    if (canvas->is_thumbnail) {
+        add_rectangle(cairo, &box->place);
+        cairo_fill(cairo);
+        return;
+    }
+    add_rounded(cairo, &box->place);
+    cairo_fill_preserve(cairo);
+    if (canvas->picture->has_stroke) {
+        set_color(cairo, canvas->picture->stroke);
+        cairo_set_line_width(cairo, 0.5);
+        cairo_stroke_preserve(cairo);
+    }
+    cairo_new_path(cairo);
+    if (box->label)
+        draw_label(canvas, box);
+}
+
+/* Stretches the boxes over the whole of a thumbnail. */
+static void frame_thumbnail(const struct canvas *canvas)
+{
+    const rk_picture *picture = canvas->picture;
+    const struct rectangle *root = &picture->boxes.at[0].place;
+    double top = root->y;
+    double bottom = root->y + root->height;
+    for (size_t i = 0; i < picture->boxes.count; i++) {
+        top = fmin(top, picture->boxes.at[i].place.y);
+        bottom = fmax(bottom, picture->boxes.at[i].place.y + root->height);
+    }
+    cairo_scale(canvas->cairo, THUMBNAIL_WIDTH / root->width, THUMBNAIL_HEIGHT / (bottom - top));
+    cairo_translate(canvas->cairo, -root->x, -top);
+}
+
+static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, double scale,
+                           bool is_thumbnail)
+{
+    struct canvas canvas = {cairo_create(surface), picture, is_thumbnail};
+    /* Hinted widths would not be those that layout counted on. */
+    cairo_font_options_t *font_options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(font_options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(font_options, CAIRO_HINT_STYLE_SLIGHT);
+    cairo_font_options_set_antialias(font_options, CAIRO_ANTIALIAS_GRAY);
+    cairo_set_font_options(canvas.cairo, font_options);
+    cairo_font_options_destroy(font_options);
+
+    cairo_scale(canvas.cairo, scale, scale);
+    if (is_thumbnail)
+        frame_thumbnail(&canvas);
+    draw_background(&canvas);
+    draw_captions(&canvas, &picture->captions);
+    draw_layer(&canvas, LAYER_SILHOUETTE);
+    if (!is_thumbnail)
+        set_font(canvas.cairo, picture_text(picture, picture->label_font), picture->font_size);
+    for (size_t i = 0; i < picture->boxes.count; i++)
+        draw_box(&canvas, &picture->boxes.at[i]);
+    for (enum layer_id id = LAYER_GUESSES; id < LAYER_COUNT; id++)
+        draw_layer(&canvas, id);
+    cairo_status_t status = cairo_status(canvas.cairo);
+    cairo_destroy(canvas.cairo);
+    return status;
+}
+
+static rk_status check_size(double width, double height, rk_error *error)
+{
+    if (width >= 1 && height >= 1 && width <= LIMIT_IMAGE_SIDE && height <= LIMIT_IMAGE_SIDE &&
+        width * height <= LIMIT_IMAGE_MEGAPIXELS * 1e6)
+        return RK_OK;
+    return fail_with(error, RK_ERROR_LIMIT,
+                     "the picture would be %.0f by %.0f pixels, and the limit is %d a side and %d "
+                     "million in all; lower --scale, --width or --height, raise --minwidth, try "
+                     "--fold-recursion, or write SVG",
+                     width, height, LIMIT_IMAGE_SIDE, LIMIT_IMAGE_MEGAPIXELS);
+}
+
+rk_status render_cairo(const rk_picture *picture, const rk_render_options *options,
+                       struct buffer *out, rk_error *error)
+{
+    bool is_png = options->format == RK_IMAGE_PNG;
+    bool is_thumbnail = is_png && options->thumbnail;
+    double scale = is_png && options->scale != 0 ? options->scale : 1;
+    double width = ceil((is_thumbnail ? THUMBNAIL_WIDTH : picture->width) * scale);
+    double height = ceil((is_thumbnail ? THUMBNAIL_HEIGHT : picture->height) * scale);
+    TRY(check_size(width, height, error));
+
+    cairo_surface_t *surface =
+        is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height)
+               : cairo_pdf_surface_create_for_stream(collect, out, width, height);
+    if (!is_png) {
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE,
+                                       picture_text(picture, picture->title));
+        /* cairo would write the time, and no two files would be the same. */
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,
+                                       "1970-01-01T00:00:00Z");
+    }
+    cairo_status_t status = draw(surface, picture, scale, is_thumbnail);
+    if (status == CAIRO_STATUS_SUCCESS && is_png)
+        status = cairo_surface_write_to_png_stream(surface, collect, out);
+    cairo_surface_finish(surface);
+    status = status == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : status;
+    cairo_surface_destroy(surface);
+    if (status == CAIRO_STATUS_NO_MEMORY)
+        return fail_memory(error);
+    if (status != CAIRO_STATUS_SUCCESS)
+        return fail_with(error, RK_ERROR_IO, "cairo cannot draw: %s",
+                         cairo_status_to_string(status));
+    return RK_OK;
+}

@@ -1,0 +1,212 @@
+/* The part of an SVG that is seen. */
+#include "render/svg.h"
+#include "util/number.h"
+
+/* One path holds at most this many rectangles, so that XML readers accept its attribute. */
+enum { PATCHES_PER_PATH = 10000 };
+
+static const char *const LAYER_IDS[LAYER_COUNT] = {"silhouette", "guesses", "ruler", "legend"};
+
+static void write_color(struct xml_writer *xml, const char *name, struct color color)
+{
+    buffer_add_color(&xml->value, color);
+    xml_built_attribute(xml, name);
+}
+
+static void write_stop(struct xml_writer *xml, const char *offset, struct color color)
+{
+    xml_open(xml, "stop");
+    xml_attribute(xml, "offset", offset);
+    write_color(xml, "stop-color", color);
+    xml_close(xml);
+}
+
+static void write_definitions(struct xml_writer *xml, const rk_picture *picture)
+{
+    xml_open(xml, "defs");
+    xml_open(xml, "linearGradient");
+    xml_attribute(xml, "id", "background");
+    xml_attribute(xml, "x2", "0");
+    xml_attribute(xml, "y2", "1");
+    write_stop(xml, "5%", picture->background_top);
+    write_stop(xml, "95%", picture->background_bottom);
+    xml_close(xml);
+
+    xml_open(xml, "pattern");
+    xml_attribute(xml, "id", "hatch");
+    xml_number_attribute(xml, "width", HATCH_PERIOD);
+    xml_number_attribute(xml, "height", HATCH_PERIOD);
+    xml_attribute(xml, "patternUnits", "userSpaceOnUse");
+    xml_attribute(xml, "patternTransform", "rotate(45)");
+    xml_open(xml, "rect");
+    xml_number_attribute(xml, "width", HATCH_STRIPE);
+    xml_number_attribute(xml, "height", HATCH_PERIOD);
+    xml_number_attribute(xml, "opacity", HATCH_OPACITY);
+    xml_close(xml);
+    xml_close(xml);
+    xml_close_line(xml);
+}
+
+static void write_caption(struct xml_writer *xml, const rk_picture *picture,
+                          const struct caption *caption)
+{
+    xml_open(xml, "text");
+    if (caption->id)
+        xml_attribute(xml, "id", caption->id);
+    xml_number_attribute(xml, "x", caption->x);
+    xml_number_attribute(xml, "y", caption->y);
+    xml_number_attribute(xml, "font-size", caption->size);
+    write_color(xml, "fill", caption->color);
+    if (caption->anchor != ANCHOR_START)
+        xml_attribute(xml, "text-anchor", caption->anchor == ANCHOR_END ? "end" : "middle");
+    if (caption->is_control)
+        xml_attribute(xml, "visibility", "hidden");
+    xml_text(xml, picture_text(picture, caption->text));
+    xml_close_line(xml);
+}
+
+static void add_command(struct buffer *path, char command, double length)
+{
+    buffer_add_char(path, command);
+    buffer_add_decimal(path, decimal_from_double(length, 2));
+}
+
+static void write_path(struct xml_writer *xml, const struct patch *like)
+{
+    xml_open(xml, "path");
+    xml_built_attribute(xml, "d");
+    if (like->paint == PAINT_SOLID)
+        write_color(xml, "fill", like->color);
+    else
+        xml_attribute(xml, "fill", like->paint == PAINT_HATCH ? "url(#hatch)" : "#fff");
+    if (like->paint == PAINT_FADE)
+        xml_number_attribute(xml, "opacity", FADE_OPACITY);
+    xml_close(xml);
+}
+
+/* Patches of one paint share a path until their colour changes. */
+static void write_patches(struct xml_writer *xml, const struct picture_layer *layer,
+                          enum paint paint)
+{
+    const struct patch *first = NULL;
+    for (size_t i = 0; i < layer->patches.count; i++) {
+        const struct patch *patch = &layer->patches.at[i];
+        if (patch->paint != paint)
+            continue;
+        if (first &&
+            (!color_equal(first->color, patch->color) || patch - first > PATCHES_PER_PATH)) {
+            write_path(xml, first);
+            first = NULL;
+        }
+        first = first ? first : patch;
+        add_command(&xml->value, 'M', patch->place.x);
+        add_command(&xml->value, ' ', patch->place.y);
+        add_command(&xml->value, 'h', patch->place.width);
+        add_command(&xml->value, 'v', patch->place.height);
+        add_command(&xml->value, 'h', -patch->place.width);
+        buffer_add_char(&xml->value, 'z');
+    }
+    if (first)
+        write_path(xml, first);
+}
+
+static void write_layer(struct xml_writer *xml, const rk_picture *picture, enum layer_id id)
+{
+    const struct picture_layer *layer = &picture->layers[id];
+    xml_open(xml, "g");
+    xml_attribute(xml, "id", LAYER_IDS[id]);
+    xml_attribute(xml, "pointer-events", "none");
+    write_patches(xml, layer, PAINT_SOLID);
+    write_patches(xml, layer, PAINT_FADE);
+    write_patches(xml, layer, PAINT_HATCH);
+    for (size_t i = 0; i < layer->captions.count; i++)
+        write_caption(xml, picture, &layer->captions.at[i]);
+    xml_close_line(xml);
+}
+
+static void open_frame(struct xml_writer *xml, const rk_picture *picture,
+                       const struct markup *markup)
+{
+    xml_open(xml, markup && markup->is_link ? "a" : "g");
+    for (const char *name = markup ? picture_text(picture, markup->attributes) : ""; *name;) {
+        const char *value = name + strlen(name) + 1;
+        xml_attribute(xml, name, value);
+        name = value + strlen(value) + 1;
+    }
+}
+
+static void write_box(struct xml_writer *xml, const rk_picture *picture, const struct box *box)
+{
+    const struct rectangle *place = &box->place;
+    open_frame(xml, picture, box->markup ? &picture->markups.at[box->markup - 1] : NULL);
+    if (box->facts)
+        xml_attribute(xml, "data-rk", picture_text(picture, box->facts));
+    xml_element(xml, "title", picture_text(picture, box->tooltip));
+
+    xml_open(xml, "rect");
+    xml_number_attribute(xml, "x", place->x);
+    xml_number_attribute(xml, "y", place->y);
+    xml_number_attribute(xml, "width", place->width);
+    xml_number_attribute(xml, "height", place->height);
+    write_color(xml, "fill", box->fill);
+    xml_number_attribute(xml, "rx", CORNER_RADIUS);
+    xml_close(xml);
+
+    xml_open(xml, "text");
+    if (box->label) {
+        xml_number_attribute(xml, "x", place->x + LABEL_INSET);
+        xml_number_attribute(xml, "y", place->y + place->height / 2 + picture->label_drop);
+        if (box->has_light_label)
+            xml_attribute(xml, "fill", "#fff");
+        xml_text(xml, picture_text(picture, box->label));
+    }
+    xml_close(xml);
+    xml_close_line(xml);
+}
+
+static void write_frames(struct xml_writer *xml, const rk_picture *picture)
+{
+    xml_open(xml, "g");
+    xml_attribute(xml, "id", "frames");
+    xml_attribute(xml, "font-family", picture_text(picture, picture->label_font));
+    xml_number_attribute(xml, "font-size", picture->font_size);
+    if (picture->has_stroke) {
+        write_color(xml, "stroke", picture->stroke);
+        xml_attribute(xml, "stroke-width", "0.5");
+    }
+    xml_raw(xml, SPAN("\n"));
+    for (size_t i = 0; i < picture->boxes.count; i++)
+        write_box(xml, picture, &picture->boxes.at[i]);
+    xml_close_line(xml);
+}
+
+void write_static_picture(struct xml_writer *xml, const rk_picture *picture)
+{
+    write_definitions(xml, picture);
+    xml_open(xml, "rect");
+    xml_attribute(xml, "id", "canvas");
+    xml_attribute(xml, "width", "100%");
+    xml_attribute(xml, "height", "100%");
+    xml_attribute(xml, "fill", "url(#background)");
+    xml_close_line(xml);
+    for (size_t i = 0; i < picture->captions.count; i++)
+        write_caption(xml, picture, &picture->captions.at[i]);
+    write_layer(xml, picture, LAYER_SILHOUETTE);
+    write_frames(xml, picture);
+    for (enum layer_id id = LAYER_GUESSES; id < LAYER_COUNT; id++)
+        write_layer(xml, picture, id);
+}
+
+void write_frame_templates(struct xml_writer *xml, const rk_picture *picture)
+{
+    xml_open(xml, "defs");
+    xml_attribute(xml, "id", "frame-templates");
+    for (size_t i = 0; i < picture->markups.count; i++) {
+        const struct markup *markup = &picture->markups.at[i];
+        open_frame(xml, picture, markup);
+        xml_attribute(xml, "data-rk", picture_text(picture, markup->frame_name));
+        xml_element(xml, "title", picture_text(picture, markup->tooltip));
+        xml_close_line(xml);
+    }
+    xml_close_line(xml);
+}
