@@ -135,7 +135,7 @@ stack_id call_tree_stack(struct call_tree *tree, row_id row)
     return stack;
 }
 
-void call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
+bool call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
                      const struct decimal *values)
 {
     size_t count = tree->reading->profile->columns.count;
@@ -143,9 +143,10 @@ void call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
     for (size_t i = 0; i < count; i++)
         has_weight |= values[i].digits != 0;
     if (!row || !has_weight)
-        return;
+        return false;
     struct sample sample = {.stack = call_tree_stack(tree, row), .context = context};
     reading_add_values(tree->reading, sample, 0, values, count);
+    return true;
 }
 
 bool call_tree_note_shortfall(struct call_tree *tree, int column, double stated, double slack,

@@ -61,8 +61,9 @@ void call_tree_restart(struct call_tree *tree);
 /* The frames from the top down to a row. */
 stack_id call_tree_stack(struct call_tree *tree, row_id row);
 
-/* Adds a row's own values, one for each column of the profile, unless all are zero. */
-void call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
+/* Adds a row's own values, one for each column of the profile, and says whether any was not zero.
+ */
+bool call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
                      const struct decimal *values);
 
 /* Leaves a note, which ends in `cause`, if a column adds up to less than the report says, by more

@@ -46,6 +46,16 @@ TEST(a_damaged_row_is_skipped_with_those_below_it)
     assert_refused(HEADER "\"a,0.5,k\n", NULL, RK_ERROR_DATA, "3 cells, but this row has 1");
 }
 
+TEST(a_lone_weightless_tip_at_the_end_suggests_a_cut)
+{
+    rk_profile *profile = read_text(HEADER "a,0,k\n b,1,k\n c,0,k\n", NULL);
+    assert_noted(profile, "may be cut");
+    rk_profile_free(profile);
+    profile = read_text(HEADER "a,1,k\n b,0,k\n c,0,k\n", NULL);
+    assert_null(rk_profile_note(profile, 0));
+    rk_profile_free(profile);
+}
+
 TEST(other_reports_get_the_command_for_this_one)
 {
     assert_refused("Function Stack,CPU Time:Total\nTotal,100\n", NULL, RK_ERROR_DATA, "-column");
@@ -59,6 +69,7 @@ int main(void)
         cmocka_unit_test(equal_stacks_add_up),
         cmocka_unit_test(each_self_column_that_adds_up_is_a_sample_type),
         cmocka_unit_test(a_damaged_row_is_skipped_with_those_below_it),
+        cmocka_unit_test(a_lone_weightless_tip_at_the_end_suggests_a_cut),
         cmocka_unit_test(other_reports_get_the_command_for_this_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

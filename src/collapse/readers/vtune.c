@@ -20,6 +20,8 @@ struct vtune {
     size_t file_cell;
     VEC(struct metric) metrics; /* For each column of the profile. */
     bool is_under_total;
+    row_id weightless_row; /* The last row, if all its values are zero. */
+    bool has_weightless_tips;
 };
 
 static char header_separator(struct span line)
@@ -145,9 +147,14 @@ static void add_row(struct vtune *vtune)
     if (!frame.name.size)
         frame.name = SPAN("[Unknown]");
     row_id row = call_tree_add(&vtune->tree, indent, &frame);
-    if (row && !vtune->tree.rows.at[row].parent)
+    if (!row)
+        return;
+    row_id parent = vtune->tree.rows.at[row].parent;
+    if (!parent)
         vtune->is_under_total = span_is(frame.name, "Total");
-    call_tree_weigh(&vtune->tree, row, vtune->is_under_total, values);
+    vtune->has_weightless_tips |= vtune->weightless_row && vtune->weightless_row != parent;
+    bool has_weight = call_tree_weigh(&vtune->tree, row, vtune->is_under_total, values);
+    vtune->weightless_row = has_weight ? NO_ROW : row;
 }
 
 static rk_status parse_rows(struct vtune *vtune)
@@ -164,6 +171,10 @@ static rk_status parse_rows(struct vtune *vtune)
         else
             return fail_memory(reading->error);
     }
+    /* The report states no total, so this is the only sign of a cut between two rows. */
+    if (vtune->weightless_row && !vtune->has_weightless_tips)
+        reading_note(reading, "%s",
+                     "the last row has no weight and no callees, so the report may be cut");
     return reading_status(reading);
 }
 
