@@ -139,6 +139,12 @@ size_t indent_of(struct span line)
     return line.size - span_trim_left(line).size;
 }
 
+struct span text_part_of(struct span bytes)
+{
+    const char *nul = bytes.size ? memchr(bytes.at, '\0', bytes.size) : NULL;
+    return nul ? span_between(bytes.at, nul) : bytes;
+}
+
 struct span take_filled_line(struct span *rest)
 {
     *rest = span_trim_left(*rest);

@@ -66,6 +66,9 @@ bool parse_source_place(struct span text, struct dump_frame *frame);
 
 size_t indent_of(struct span line);
 
+/* All before the first NUL. Megabytes of binary data would hold a short record by chance. */
+struct span text_part_of(struct span bytes);
+
 /* Takes lines from `rest` up to the first that is not blank, and returns that one trimmed. */
 struct span take_filled_line(struct span *rest);
 

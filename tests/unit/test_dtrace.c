@@ -12,6 +12,19 @@ TEST(the_banner_is_optional)
                     READ_WITH(.strict = true), "m`a 3\n");
 }
 
+TEST(a_cut_probe_line_is_no_count)
+{
+    assert_refused("CPU  ID  FUNCTION:NAME\n  0  64091", NULL, RK_ERROR_EMPTY, "no samples");
+}
+
+TEST(binary_data_is_not_claimed)
+{
+    static const char bytes[] = "\x7f\0\1 x y\nq`z\n7\n";
+    rk_profile *profile = NULL;
+    assert_int_equal(rk_collapse_memory(&profile, bytes, sizeof bytes - 1, "input", NULL, NULL),
+                     RK_ERROR_NOT_PROFILE);
+}
+
 TEST(only_a_count_ends_a_stack)
 {
     assert_reads_as("  k`sys+0x1\n\n  u`main+0x2\n  3\n\n  k`idle\n\n  4\n\n\n  5\n", NULL,
@@ -75,6 +88,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_banner_is_optional),
+        cmocka_unit_test(a_cut_probe_line_is_no_count),
+        cmocka_unit_test(binary_data_is_not_claimed),
         cmocka_unit_test(only_a_count_ends_a_stack),
         cmocka_unit_test(names_are_cut_only_where_no_functions_merge),
         cmocka_unit_test(helper_frames_are_read),

@@ -48,6 +48,13 @@ TEST(wrapped_frames_locals_and_prompts_are_read)
                     READ_WITH(.strict = true, .format = "gdb"), "a;b;c 1\n");
 }
 
+TEST(terminal_colours_are_dropped)
+{
+    assert_reads_as(THREAD "#0  \033[34m0x1\033[m in \033[33mb\033[m (\033[36mx\033[m=1)\n"
+                           "\033[1;31m#1  0x2 in a ()\033[0m\n",
+                    NULL, "a;b 1\n");
+}
+
 TEST(places_and_inlining_are_kept)
 {
     rk_profile *profile = read_text("#0  0x10 in b (x=1) at b.h:7\n#1  a () at a.c:9\n",
@@ -76,6 +83,8 @@ TEST(damaged_backtraces_are_reported)
     assert_refused(THREAD "#0  0x1 in b ()\n#1  0x2 in a (x=", strict, RK_ERROR_DATA,
                    "line 3: the frame '0x2 in a (x=' is incomplete");
     assert_refused(THREAD "#0  0x1 in b ()\n" THREAD, strict, RK_ERROR_DATA, "has no frames");
+    assert_refused("#0  0x1 in b ()\n#1\u00a00x2 in a ()\n", strict, RK_ERROR_DATA,
+                   "line 2: no plain space");
     assert_refused("#4  0x1 in b ()\n#5  0x2 in a ()\n", strict, RK_ERROR_DATA, "frame #0");
 }
 
@@ -91,6 +100,7 @@ int main(void)
         cmocka_unit_test(a_backtrace_starts_at_a_header_or_frame_0),
         cmocka_unit_test(the_echo_of_the_current_frame_is_no_sample),
         cmocka_unit_test(wrapped_frames_locals_and_prompts_are_read),
+        cmocka_unit_test(terminal_colours_are_dropped),
         cmocka_unit_test(places_and_inlining_are_kept),
         cmocka_unit_test(a_limited_backtrace_is_marked_as_cut),
         cmocka_unit_test(damaged_backtraces_are_reported),

@@ -1,5 +1,21 @@
 #include "collapse/gdb/syntax.h"
 
+struct span gdb_without_colours(struct span line, struct buffer *scratch)
+{
+    if (!span_contains(line, "\033["))
+        return line;
+    buffer_clear(scratch);
+    while (line.size) {
+        struct span plain = span_head(line, span_find(line, "\033["));
+        buffer_add(scratch, plain);
+        line = span_from(line, plain.size + 2);
+        while (line.size && !is_letter(line.at[0]))
+            line = span_from(line, 1);
+        line = span_from(line, 1);
+    }
+    return buffer_span(scratch);
+}
+
 struct span gdb_without_prompts(struct span text)
 {
     static const char *const prompts[] = {

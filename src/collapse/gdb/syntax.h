@@ -1,4 +1,4 @@
-/* The lines of a gdb backtrace. Each function takes trimmed text. */
+/* The lines of a gdb backtrace. Their `text` is always trimmed. */
 #ifndef COLLAPSE_GDB_SYNTAX_H
 #define COLLAPSE_GDB_SYNTAX_H
 
@@ -11,6 +11,9 @@ struct gdb_frame {
     bool has_arguments; /* In gdb's own form, which little other text has. */
     bool is_whole;      /* It ends as a frame can. */
 };
+
+/* The line without the colours that gdb gives it on a terminal. It may be lent from `scratch`. */
+struct span gdb_without_colours(struct span line, struct buffer *scratch);
 
 /* Without the prompts that gdb leaves at the start of a line. */
 struct span gdb_without_prompts(struct span text);

@@ -230,7 +230,7 @@ static rk_status read_bpftrace(struct reading *reading)
 static enum bid bid_bpftrace(const struct head *head)
 {
     bool is_in_entry = false;
-    for (struct span rest = head->lines; rest.size;) {
+    for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);
         struct span map;
         struct span value;

@@ -7,6 +7,7 @@
 struct dtrace {
     struct dump dump;
     bool keys_are_frames;
+    bool is_after_banner;
     bool is_in_histogram;
     /* A record's first line, if it may be a key. Only the next line's indent tells. */
     struct buffer opening;
@@ -48,10 +49,11 @@ static bool is_probe_line(struct span text)
 }
 
 /* Whether a line between records is the script's, the shell's or DTrace's own. */
-static bool is_chatter(struct span line)
+static bool is_chatter(struct span line, bool is_after_banner)
 {
     struct span text = span_trim(line);
-    if (is_banner(text) || is_probe_line(text))
+    if (is_banner(text) || is_probe_line(text) ||
+        (is_after_banner && is_digit(text.at[0]) && !is_native_frame(text)))
         return true;
     return !indent_of(line) && !is_surely_frame(text) && !looks_like_count(text);
 }
@@ -150,11 +152,13 @@ static void read_line(struct dtrace *dtrace, struct span line)
     struct span text = span_trim(line);
     if (span_starts(text, "dtrace: "))
         return;
+    bool is_after_banner = dtrace->is_after_banner;
+    dtrace->is_after_banner = is_banner(text);
     settle_opening(dtrace, line);
     if (!text.size || skip_histogram(dtrace, text))
         return;
     bool opens_record = !dump_has_stack(&dtrace->dump);
-    if (opens_record && is_chatter(line))
+    if (opens_record && is_chatter(line, is_after_banner))
         return;
     if (opens_record && !is_native_frame(text) && !dtrace->keys_are_frames)
         buffer_add(&dtrace->opening, line);
@@ -179,7 +183,7 @@ static rk_status read_dtrace(struct reading *reading)
 static enum bid bid_dtrace(const struct head *head)
 {
     bool is_after_frame = false;
-    for (struct span rest = head->lines; rest.size;) {
+    for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);
         struct span keys;
         struct span count;

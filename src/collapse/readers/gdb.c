@@ -145,14 +145,19 @@ static void read_line(struct gdb *gdb, struct span line)
         gdb->backtrace.is_open = gdb->backtrace.has_header = gdb->has_seen_header = true;
     } else if (span_is(text, "(More stack frames follow...)")) {
         gdb->dump.is_cut = gdb->backtrace.is_open;
+    } else if (gdb->backtrace.is_open && text.size > 1 && text.at[0] == '#' &&
+               is_digit(text.at[1])) {
+        damage_add(&gdb->backtrace.damage, gdb->dump.reading->line,
+                   "no plain space follows the frame's number in '%.*s'", SPAN_QUOTE(text));
     }
 }
 
 static rk_status read_gdb(struct reading *reading)
 {
     struct gdb gdb = {.dump = dump_begin(reading)};
+    struct buffer scratch = {0};
     for (struct span line; reading_next_line(reading, &line);)
-        read_line(&gdb, line);
+        read_line(&gdb, gdb_without_colours(line, &scratch));
     finish_frame(&gdb, true);
     if (gdb.backtrace.has_header && !reading->frames.count)
         damage_add(&gdb.backtrace.damage, reading->line, "the last thread has no frames");
@@ -161,21 +166,27 @@ static rk_status read_gdb(struct reading *reading)
     if (gdb.echoes)
         reading_note(reading, "left out frames that gdb printed outside a backtrace: %ju",
                      (uintmax_t)gdb.echoes);
-    profile_allocated(reading->profile, !gdb.frame.failed);
+    profile_allocated(reading->profile, !gdb.frame.failed && !scratch.failed);
+    buffer_free(&scratch);
     buffer_free(&gdb.frame);
     return dump_end(&gdb.dump);
+}
+
+static bool is_surely_frame(const struct gdb_frame *frame)
+{
+    return frame->has_arguments && frame->is_whole &&
+           (frame->has_address || frame->facts.file.size);
 }
 
 static enum bid bid_gdb(const struct head *head)
 {
     bool is_after_header = false;
-    for (struct span rest = head->lines; rest.size;) {
+    for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = gdb_without_prompts(take_filled_line(&rest));
         uint64_t number = 0;
         struct gdb_frame frame;
         if (gdb_take_frame_number(&text, &number) && gdb_parse_frame(text, &frame) &&
-            frame.has_arguments &&
-            (is_after_header || (frame.is_whole && (frame.has_address || frame.facts.file.size))))
+            (is_after_header || is_surely_frame(&frame)))
             return BID_LIKELY;
         is_after_header = gdb_is_thread_header(text);
     }

@@ -172,7 +172,7 @@ static rk_status read_jstack(struct reading *reading)
 static enum bid bid_jstack(const struct head *head)
 {
     bool is_after_header = false;
-    for (struct span rest = head->lines; rest.size;) {
+    for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);
         struct span state;
         struct java_header header;

@@ -89,7 +89,7 @@ static rk_status read_stap(struct reading *reading)
 static enum bid bid_stap(const struct head *head)
 {
     bool is_in_stack = false;
-    for (struct span rest = head->lines; rest.size;) {
+    for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);
         struct dump_frame frame;
         if (is_in_stack && looks_like_count(text))

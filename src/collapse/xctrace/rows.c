@@ -111,7 +111,7 @@ static rk_status on_open(void *context, const struct xml_element *tag)
     return RK_OK;
 }
 
-/* Before Xcode 14.3 frames are decimal addresses, ended by 0, and only the leaf has a name. */
+/* In older exports frames are decimal addresses, ended by 0, and only the leaf has a name. */
 static void push_addresses(struct parser *parser, struct span addresses)
 {
     const struct reading *reading = parser->dump->reading;
