@@ -26,7 +26,7 @@ static rk_status read_cpuprofile(struct reading *reading)
         v8_choose(&output);
     }
     v8_profile_free(&profile);
-    return status;
+    return status == RK_OK ? reading_status(reading) : status;
 }
 
 /* V8's heap profiles also have a "head" with function names, but no hit counts. */

@@ -161,7 +161,7 @@ static rk_status read_ghc_json(struct reading *reading)
     vec_free(&ghc.centres);
     vec_free(&ghc.parents);
     vec_free(&ghc.nodes);
-    return status;
+    return status == RK_OK ? reading_status(reading) : status;
 }
 
 static enum bid bid_ghc_json(const struct head *head)

@@ -181,7 +181,7 @@ static rk_status read_speedscope(struct reading *reading)
     for (size_t column = 0; column < reading->profile->columns.count; column++)
         add_group(reading, &file, (int)column);
     speedscope_free(&file);
-    return status;
+    return status == RK_OK ? reading_status(reading) : status;
 }
 
 /* "$schema" may come last, or not at all. */

@@ -220,7 +220,7 @@ static rk_status read_trace(struct reading *reading)
     threads_free(&trace.threads);
     spans_free(&trace.spans);
     sampled_free(&trace.sampled);
-    return status;
+    return status == RK_OK ? reading_status(reading) : status;
 }
 
 static enum bid bid_trace(const struct head *head)

@@ -34,14 +34,17 @@ static size_t open_call(struct layout *layout, const struct call *call)
 /* Takes an open call out, and moves those above it down. Returns the depth that it had. */
 static size_t close_call(struct layout *layout, const struct call *call)
 {
-    size_t depth = layout->open.count;
-    for (const struct call *moved = NULL; depth && moved != call;) {
-        const struct call *below = layout->open.at[--depth];
+    const struct call *moved = NULL;
+    for (size_t depth = layout->open.count; depth-- > 0;) {
+        const struct call *found = layout->open.at[depth];
         layout->open.at[depth] = moved;
-        moved = below;
+        moved = found;
+        if (found == call) {
+            layout->open.count--;
+            return depth;
+        }
     }
-    layout->open.count--;
-    return depth;
+    return 0;
 }
 
 /* Stacks the calls of one track, in a lane if there is one. Returns how many cuts that takes, but
