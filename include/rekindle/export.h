@@ -14,9 +14,10 @@ typedef struct rk_export_options {
     unsigned version;
     rk_export_format format;
     /* The rest is for folded text. */
-    bool headers;     /* Write a first line of sample types, and a count for each. */
-    bool input_order; /* Write lines as they were read, instead of sorted or as a chart. */
-    bool normalize;   /* Scale a baseline to the same total as the weights. */
+    bool headers;        /* Write a first line of sample types, and a count for each. */
+    bool input_order;    /* Write lines as they were read, instead of sorted or as a chart. */
+    bool normalize;      /* Scale a baseline to the same total as the weights. */
+    bool blank_no_stack; /* Write "[no stack]" as an empty stack, as Perl's collapsers do. */
 } rk_export_options;
 
 #define RK_EXPORT_OPTIONS_INIT                                                                     \

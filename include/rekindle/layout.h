@@ -32,8 +32,8 @@ typedef struct rk_layout_options {
     const char *count_name; /* Stands in for the tree's unit. */
     const char *name_type;  /* Precedes the name of the frame under the pointer. */
 
-    double width; /* In pixels, as are the next three. */
-    double frame_height;
+    double width;        /* In pixels, as are the next three. */
+    double frame_height; /* By default, deep rows of frames too narrow to read are flatter. */
     double font_size;
     double min_width;  /* Narrower frames are not drawn. */
     double min_share;  /* Nor are those below this part of the total. */

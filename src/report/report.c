@@ -1,0 +1,124 @@
+#include "report/report.h"
+
+static int by_rank(const void *first, const void *second)
+{
+    const struct row *a = first;
+    const struct row *b = second;
+    if (a->fails != b->fails)
+        return COMPARE(b->fails, a->fails);
+    if (a->rank != b->rank)
+        return COMPARE(b->rank, a->rank);
+    return a->now.total != b->now.total ? COMPARE(b->now.total, a->now.total)
+                                        : span_compare(a->name, b->name);
+}
+
+static int64_t count_samples(const rk_profile *profile, int column, const char *count_name)
+{
+    /* A unit of the user's means that weights which looked like counts are something else. */
+    bool is_weight = column == profile->weight || column == profile->baseline;
+    if (column == NO_COLUMN || (is_weight && count_name && strcmp(count_name, "samples") != 0))
+        return 0;
+    return MAX(column_total(&profile->columns.at[column]), 0);
+}
+
+static rk_status fill(rk_report *report, const rk_profile *profile,
+                      const rk_report_options *options, rk_error *error)
+{
+    const char *unit = options->count_name ? options->count_name : rk_profile_unit(profile);
+    report->options = *options;
+    report->options.by_total |= options->watch != NULL;
+    report->options.absolute |= profile->baseline == NO_COLUMN;
+    report->options.count_name = report->options.watch = NULL;
+    report->unit = intern_key(&report->texts, intern_add(&report->texts, span_of(unit))).at;
+    report->scale = profile_weight_column(profile)->scale;
+    report->is_differential = rk_profile_is_differential(profile);
+    report->now.samples = count_samples(profile, profile->counts, options->count_name);
+    report->before.samples = count_samples(profile, profile->baseline_counts, options->count_name);
+    if (!tally_functions(report, profile) || report->texts.failed)
+        return fail_memory(error);
+
+    for (size_t i = 0; i < report->rows.count; i++) {
+        struct row *row = &report->rows.at[i];
+        row->rank = (double)(report->options.by_total ? row->now.total : row->now.own);
+        report->has_guesses |= row->now.guessed || row->before.guessed;
+    }
+    if (report->is_differential)
+        TRY(judge_changes(report, options->watch, error));
+    vec_sort(&report->rows, by_rank);
+    return RK_OK;
+}
+
+rk_status rk_report_build(rk_report **report, const rk_profile *profile,
+                          const rk_report_options *options, rk_error *error)
+{
+    static const rk_report_options defaults = RK_REPORT_OPTIONS_INIT;
+    options = options ? options : &defaults;
+    *report = NULL;
+    TRY(check_version(options->version, error));
+    if (options->rows < 0 || !(options->gate >= 0))
+        return fail_with(error, RK_ERROR_ARGUMENT, "a report's rows and gate cannot be negative");
+    rk_report *made = calloc(1, sizeof *made);
+    rk_status status = made ? fill(made, profile, options, error) : fail_memory(error);
+    if (status == RK_OK)
+        *report = made;
+    else
+        rk_report_free(made);
+    return status;
+}
+
+void rk_report_free(rk_report *report)
+{
+    if (!report)
+        return;
+    intern_free(&report->texts);
+    vec_free(&report->rows);
+    free(report);
+}
+
+const struct row *selected_row(struct selection selection, size_t index)
+{
+    const rk_report *report = selection.report;
+    return &report->rows.at[selection.is_from_last ? report->rows.count - 1 - index : index];
+}
+
+struct selection select_rows(const rk_report *report, enum selection_kind kind)
+{
+    struct selection selection = {report, 0, kind == SELECT_GAINS};
+    size_t most = report->options.rows ? (size_t)report->options.rows : SIZE_MAX;
+    if (kind == SELECT_REGRESSIONS)
+        most = MAX(most, report->failures);
+    for (; selection.count < MIN(most, report->rows.count); selection.count++) {
+        double rank = selected_row(selection, selection.count)->rank;
+        if ((kind == SELECT_REGRESSIONS && rank <= 0) || (kind == SELECT_GAINS && rank >= 0))
+            break;
+    }
+    return selection;
+}
+
+rk_status rk_report_write(const rk_report *report, rk_report_format format, FILE *out,
+                          rk_error *error)
+{
+    struct buffer text = {0};
+    if (format == RK_REPORT_JSON)
+        write_json_report(report, &text);
+    else
+        write_tables(report, format == RK_REPORT_MARKDOWN, &text);
+    return write_and_free(&text, out, error);
+}
+
+size_t rk_report_failures(const rk_report *report)
+{
+    return report->failures;
+}
+
+const char *rk_report_function(const rk_report *report, size_t rank, double *share)
+{
+    if (rank >= report->rows.count)
+        return NULL;
+    const struct row *row = &report->rows.at[rank];
+    if (share && report->is_differential)
+        *share = row->rank / 100;
+    else if (share)
+        *share = row->rank / (double)report->now.total;
+    return row->name.at;
+}
