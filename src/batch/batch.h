@@ -1,0 +1,10 @@
+/* Folders and archives of profiles become a gallery. docs/batch.md describes what it leaves. */
+#ifndef BATCH_BATCH_H
+#define BATCH_BATCH_H
+
+#include "cli/settings.h"
+
+/* A bad profile is no error, but sets `falls_short`. */
+rk_status run_batch(struct settings *settings, bool *falls_short, rk_error *error);
+
+#endif
