@@ -27,6 +27,8 @@ endfunction()
 add_resources(sources builtin_palettes ${PROJECT_SOURCE_DIR}/palettes/*.palette)
 add_resources(sources viewer_scripts render/viewer/*.js)
 add_resources(sources viewer_styles render/viewer/*.css)
+add_resources(program_sources gallery_scripts batch/gallery/*.js)
+add_resources(program_sources gallery_styles batch/gallery/*.css)
 
 # The program and the tests link the objects themselves, and so can use util/ as well.
 add_library(objects OBJECT ${sources} ${generated}/pprof.pb-c.c)
@@ -47,3 +49,15 @@ generate_export_header(library BASE_NAME RK EXPORT_MACRO_NAME RK_API
 add_executable(rekindle ${program_sources})
 target_link_libraries(rekindle PRIVATE objects)
 set_target_properties(rekindle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Writes a script for each compat tool into a folder. `program` is the way from there to rekindle.
+function(write_compat_scripts folder program)
+  set(table ${PROJECT_SOURCE_DIR}/src/cli/compat/tools.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+  file(STRINGS ${table} rows REGEX ", DIALECT_")
+  foreach(row ${rows})
+    string(REGEX REPLACE "^ *{\"([^\"]+)\".*" "\\1" tool "${row}")
+    configure_file(${PROJECT_SOURCE_DIR}/src/cli/compat/script.sh.in ${folder}/${tool} @ONLY)
+  endforeach()
+endfunction()
+write_compat_scripts(${PROJECT_BINARY_DIR}/compat ../rekindle)

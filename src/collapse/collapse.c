@@ -26,6 +26,10 @@ static rk_status choose_sample_type(rk_profile *profile, const char *name, rk_er
         return RK_OK;
     }
     int chosen = find_sample_type(profile, span_of(name));
+    if (chosen != NO_COLUMN && profile->is_chart && !profile->columns.at[chosen].step_values.count)
+        return fail_with(error, RK_ERROR_ARGUMENT,
+                         "the sample type '%s' has no order for a chart; give it by its name",
+                         name);
     if (chosen != NO_COLUMN) {
         if (chosen != profile->weight)
             profile->baseline = profile->baseline_counts = NO_COLUMN;
@@ -67,6 +71,7 @@ static rk_status read_profile(struct reading *reading)
     TRY(reader->read(reading));
     rk_profile *profile = reading->profile;
     profile->format = reader->name;
+    TRY(profile_check(profile, reading->error));
     TRY(report_damage(reading));
     TRY(profile_check(profile, reading->error));
     if (!profile->samples.count || !profile->columns.count) {
@@ -146,19 +151,9 @@ rk_status rk_collapse_file(rk_profile **profile, const char *path,
     return status;
 }
 
-static ptrdiff_t read_memory(void *context, void *bytes, size_t size)
-{
-    struct span *rest = context;
-    size = MIN(size, rest->size);
-    if (size)
-        memcpy(bytes, rest->at, size);
-    *rest = span_from(*rest, size);
-    return (ptrdiff_t)size;
-}
-
 rk_status rk_collapse_memory(rk_profile **profile, const void *bytes, size_t size, const char *name,
                              const rk_collapse_options *options, rk_error *error)
 {
     struct span rest = {bytes, size};
-    return rk_collapse_stream(profile, read_memory, &rest, name, options, error);
+    return rk_collapse_stream(profile, read_from_span, &rest, name, options, error);
 }

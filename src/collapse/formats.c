@@ -1,7 +1,7 @@
 /* The table of formats, and the choice among them. */
 #include "collapse/reader.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 extern const struct reader rekindle_reader;
 extern const struct reader pprof_reader;
@@ -12,6 +12,7 @@ extern const struct reader trace_event_reader;
 extern const struct reader ghc_json_reader;
 extern const struct reader ghc_reader;
 extern const struct reader instruments_reader;
+extern const struct reader instruments_inverted_reader;
 extern const struct reader sample_reader;
 extern const struct reader vtune_reader;
 extern const struct reader vsprof_reader;
@@ -24,10 +25,16 @@ extern const struct reader perf_reader;
 extern const struct reader folded_reader;
 
 static const struct reader *const READERS[] = {
-    &rekindle_reader,    &pprof_reader,    &xctrace_reader, &speedscope_reader,  &cpuprofile_reader,
-    &trace_event_reader, &ghc_json_reader, &ghc_reader,     &instruments_reader, &sample_reader,
-    &vtune_reader,       &vsprof_reader,   &jstack_reader,  &gdb_reader,         &bpftrace_reader,
-    &stap_reader,        &dtrace_reader,   &perf_reader,    &folded_reader,
+    &rekindle_reader,    &pprof_reader,
+    &xctrace_reader,     &speedscope_reader,
+    &cpuprofile_reader,  &trace_event_reader,
+    &ghc_json_reader,    &ghc_reader,
+    &instruments_reader, &instruments_inverted_reader,
+    &sample_reader,      &vtune_reader,
+    &vsprof_reader,      &jstack_reader,
+    &gdb_reader,         &bpftrace_reader,
+    &stap_reader,        &dtrace_reader,
+    &perf_reader,        &folded_reader,
 };
 
 /* Files that hold profiles, but that only their own tools can read. */

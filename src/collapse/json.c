@@ -3,7 +3,7 @@
 #include "collapse/json.h"
 
 #include "collapse/json_head.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 #include <setjmp.h>
 

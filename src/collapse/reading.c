@@ -1,6 +1,6 @@
 #include "collapse/reading.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 void reading_free(struct reading *reading)
 {
@@ -125,13 +125,26 @@ static uint32_t frames_continued(const struct reading *reading, sample_id sample
     return (uint32_t)shared;
 }
 
+static sample_id add_values(rk_profile *profile, struct sample sample, int first_column,
+                            const struct decimal *values, size_t count)
+{
+    sample_id id = add_sample(profile, sample);
+    for (size_t i = 0; i < count; i++)
+        profile_add_value(profile, id, first_column + (int)i, values[i]);
+    return id;
+}
+
+void reading_add_uncharted(struct reading *reading, struct sample sample, int first_column,
+                           const struct decimal *values, size_t count)
+{
+    add_values(reading->profile, sample, first_column, values, count);
+}
+
 void reading_add_values(struct reading *reading, struct sample sample, int first_column,
                         const struct decimal *values, size_t count)
 {
     rk_profile *profile = reading->profile;
-    sample_id id = add_sample(profile, sample);
-    for (size_t i = 0; i < count; i++)
-        profile_add_value(profile, id, first_column + (int)i, values[i]);
+    sample_id id = add_values(profile, sample, first_column, values, count);
     if (!profile->is_chart || profile->fault != RK_OK)
         return;
     profile_add_step(profile, (struct step){id, 0, frames_continued(reading, id)});
@@ -147,8 +160,7 @@ void reading_add(struct reading *reading, struct sample sample, struct decimal v
 void reading_add_stretch(struct reading *reading, const struct stretch *stretch)
 {
     rk_profile *profile = reading->profile;
-    sample_id id = add_sample(profile, stretch->sample);
-    profile_add_value(profile, id, 0, stretch->duration);
+    sample_id id = add_values(profile, stretch->sample, 0, &stretch->duration, 1);
     if (!profile->is_chart)
         return;
     profile_add_step(profile, (struct step){id, stretch->lane, stretch->continues});

@@ -74,6 +74,11 @@ void reading_add_values(struct reading *reading, struct sample sample, int first
 /* The same for the first column alone. */
 void reading_add(struct reading *reading, struct sample sample, struct decimal value);
 
+/* The same as reading_add_values() for sample types other than the chosen one. They get no steps,
+ * which in a chart would part two calls of the chosen type. */
+void reading_add_uncharted(struct reading *reading, struct sample sample, int first_column,
+                           const struct decimal *values, size_t count);
+
 /* A time during which a traced stack was on top. */
 struct stretch {
     struct sample sample;

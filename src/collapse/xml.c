@@ -1,6 +1,6 @@
 #include "collapse/xml.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
@@ -20,7 +20,7 @@ struct document {
     bool is_malformed;
 };
 
-struct span xml_attribute(const struct xml_element *element, const char *name)
+struct span xml_attribute_value(const struct xml_element *element, const char *name)
 {
     for (size_t i = 0; i < element->attribute_count; i++) {
         const xmlChar **fields = &element->attributes[i * ATTRIBUTE_FIELDS];

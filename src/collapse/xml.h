@@ -15,7 +15,7 @@ struct xml_element {
 };
 
 /* The decoded value of an attribute. It is empty if the element has none of that name. */
-struct span xml_attribute(const struct xml_element *element, const char *name);
+struct span xml_attribute_value(const struct xml_element *element, const char *name);
 
 /* What these functions get is lent for the call, during which reading->line is the tag's line.
  * One that fails fills reading->error. That ends the reading, as a fault in the profile does. */

@@ -1,5 +1,5 @@
 #include "embed/embed.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 enum { COLOR_SIZE = 3, ALL_FLAGS = 2 * EMBED_HAS_STARTS - 1, MOST_CONFIDENCE = 100 };
 

@@ -63,6 +63,9 @@ bool lines_begin(struct lines *lines, const rk_profile *profile, FILE *out,
         return false;
     for (string_id id = 0; id < strings; id++)
         lines->names[id] = safe_name(lines, profile_string(profile, id));
+    string_id no_stack = intern_find(&profile->symbols.strings, SPAN(NO_STACK_NAME));
+    if (options->blank_no_stack)
+        lines->names[no_stack] = SPAN("");
     if (options->headers)
         choose_all_columns(lines, profile);
     else

@@ -3,8 +3,8 @@
 #define EXPORT_LINES_H
 
 #include "export/export.h"
-#include "model/limits.h"
 #include "model/paths.h"
+#include "util/limits.h"
 
 struct lines {
     struct paths paths;

@@ -3,7 +3,7 @@
 #include "export/export.h"
 #include "export/pprof_locations.h"
 #include "export/pprof_units.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 #define REPAIRED_KEY "rekindle.repaired"
 #define CONFIDENCE_KEY "rekindle.confidence"
@@ -158,8 +158,6 @@ static void write_sample(struct writer *writer, sample_id id)
 rk_status export_pprof(const rk_profile *profile, FILE *out, rk_error *error)
 {
     struct writer writer = {.profile = profile};
-    if (!pprof_stream_begin(&writer.stream, out))
-        return fail_memory(error);
     for (size_t i = 0; i < profile->columns.count; i++)
         write_sample_type(&writer, i);
     write_provenance(&writer);
@@ -172,5 +170,5 @@ rk_status export_pprof(const rk_profile *profile, FILE *out, rk_error *error)
     pprof_locations_free(&writer.locations);
     vec_free(&writer.labels);
     vec_free(&writer.label_list);
-    return pprof_stream_finish(&writer.stream) ? RK_OK : fail_memory(error);
+    return pprof_stream_finish(&writer.stream, out) ? RK_OK : fail_memory(error);
 }

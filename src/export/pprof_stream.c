@@ -1,6 +1,6 @@
 #include "export/pprof_stream.h"
 
-enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8, BLOCK_SIZE = 16 * 1024 };
+#include "util/deflate.h"
 
 void buffer_add_message(struct buffer *buffer, const ProtobufCMessage *message)
 {
@@ -8,34 +8,9 @@ void buffer_add_message(struct buffer *buffer, const ProtobufCMessage *message)
         buffer->size += protobuf_c_message_pack(message, (uint8_t *)buffer->at + buffer->size);
 }
 
-/* zlib's own gzip header has no time and no name, so the bytes are reproducible. */
-bool pprof_stream_begin(struct pprof_stream *stream, FILE *out)
-{
-    *stream = (struct pprof_stream){.out = out};
-    return deflateInit2(&stream->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
-                        MEMORY_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK;
-}
-
-static void compress_pending(struct pprof_stream *stream, int flush)
-{
-    z_stream *gzip = &stream->gzip;
-    gzip->next_in = (const Bytef *)stream->pending.at;
-    gzip->avail_in = (uInt)stream->pending.size;
-    do {
-        Bytef block[BLOCK_SIZE];
-        gzip->next_out = block;
-        gzip->avail_out = sizeof block;
-        deflate(gzip, flush);
-        fwrite(block, 1, sizeof block - gzip->avail_out, stream->out);
-    } while (!gzip->avail_out);
-    buffer_clear(&stream->pending);
-}
-
 void pprof_stream_write(struct pprof_stream *stream, const Pprof__Profile *part)
 {
-    buffer_add_message(&stream->pending, &part->base);
-    if (stream->pending.size >= BLOCK_SIZE)
-        compress_pending(stream, Z_NO_FLUSH);
+    buffer_add_message(&stream->bytes, &part->base);
 }
 
 static void write_strings(struct pprof_stream *stream)
@@ -49,15 +24,17 @@ static void write_strings(struct pprof_stream *stream)
     }
 }
 
-bool pprof_stream_finish(struct pprof_stream *stream)
+bool pprof_stream_finish(struct pprof_stream *stream, FILE *out)
 {
+    struct buffer packed = {0};
     write_strings(stream);
-    /* Left without its gzip trailer, an incomplete profile cannot pass for a whole one. */
-    bool is_whole = !stream->failed && !stream->pending.failed && !stream->strings.failed;
+    buffer_add_gzipped(&packed, buffer_span(&stream->bytes));
+    bool is_whole =
+        !stream->failed && !stream->bytes.failed && !stream->strings.failed && !packed.failed;
     if (is_whole)
-        compress_pending(stream, Z_FINISH);
-    deflateEnd(&stream->gzip);
-    buffer_free(&stream->pending);
+        fwrite(packed.at, 1, packed.size, out);
+    buffer_free(&packed);
+    buffer_free(&stream->bytes);
     intern_free(&stream->strings);
     return is_whole;
 }

@@ -1,26 +1,22 @@
 /* A gzipped pprof message, written a part at a time.
  *
  * Protobuf messages that follow each other read as one, so each record goes out as a small Profile
- * of its own and none is kept. Running out of memory sets `failed`, to be checked at the end. */
+ * of its own. Running out of memory sets `failed`, to be checked at the end. */
 #ifndef EXPORT_PPROF_STREAM_H
 #define EXPORT_PPROF_STREAM_H
 
 #include "model/pprof.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
+/* A zeroed one is empty. */
 struct pprof_stream {
-    FILE *out;
-    z_stream gzip;
-    struct buffer pending;
+    struct buffer bytes;
     struct intern strings; /* A string's id is its position in the file's table. */
     bool failed;
 };
 
-/* Both return false when memory has run out. A stream that began must be finished, unmoved. */
-bool pprof_stream_begin(struct pprof_stream *stream, FILE *out);
-bool pprof_stream_finish(struct pprof_stream *stream);
+/* Writes the message and releases the stream. If memory has run out, nothing is written and the
+ * result is false. */
+bool pprof_stream_finish(struct pprof_stream *stream, FILE *out);
 
 /* The position of a string in the table, which is written last. */
 static inline int64_t pprof_stream_string(struct pprof_stream *stream, struct span text)

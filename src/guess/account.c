@@ -22,16 +22,18 @@ void note_outcome(rk_profile *profile, const struct evidence *evidence,
 {
     struct buffer text = {0};
     add_causes(&text, evidence);
-    buffer_add_text(&text, "; guessed callers for ");
-    buffer_add_percent(&text, outcome->placed_weight, outcome->total_weight, 1);
-    buffer_add_text(&text, " of the weight (");
-    buffer_add_percent(&text, outcome->placed_weight - outcome->confident_weight,
-                       outcome->total_weight, 1);
-    buffer_add_text(&text, " with low confidence)");
+    if (outcome->placed_weight > 0) {
+        buffer_add_text(&text, "; guessed callers for ");
+        buffer_add_percent(&text, outcome->placed_weight, outcome->total_weight, 1);
+        buffer_add_text(&text, " of the weight (");
+        buffer_add_percent(&text, outcome->placed_weight - outcome->confident_weight,
+                           outcome->total_weight, 1);
+        buffer_add_text(&text, " with low confidence)");
+    }
     if (outcome->unplaced_weight > 0) {
-        buffer_add_text(&text, ", and left ");
+        buffer_add_text(&text, "; left ");
         buffer_add_percent(&text, outcome->unplaced_weight, outcome->total_weight, 1);
-        buffer_add_text(&text, " under " TRUNCATED_NAME);
+        buffer_add_text(&text, " of the weight under " TRUNCATED_NAME);
     }
     profile_allocated(profile, !text.failed);
     profile_note(profile, "repair: found %s", buffer_text(&text));

@@ -1,6 +1,6 @@
 #include "guess/outcome.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 struct builder {
     struct outcome *outcome;

@@ -91,7 +91,7 @@ static void add_titles(struct layout *layout)
 
 static double details_baseline(const struct layout *layout)
 {
-    return layout->top + layout->rows * layout->options.frame_height + line_height(layout) / 2 + 5;
+    return layout->bottom + line_height(layout) / 2 + 5;
 }
 
 static void add_controls(struct layout *layout)

@@ -6,6 +6,15 @@
 /* Narrow frames closer than this many pixels join in the silhouette, which has no part narrower. */
 #define SILHOUETTE_GRAIN 0.5
 
+/* Deep recursion makes thin towers many screens high. So past this depth, a row in which no frame
+ * is wide enough to be read is drawn flat. */
+enum { FLAT_BEYOND_DEPTH = 24, READABLE_WIDTH = 50, FLAT_HEIGHT = 3 };
+
+static uint32_t row_of(const struct layout *layout, rk_node node)
+{
+    return layout->spots[node].depth + layout->lane_rows[layout->tree->nodes.at[node].lane];
+}
+
 static void find_starts(struct layout *layout)
 {
     const rk_tree *tree = layout->tree;
@@ -47,7 +56,24 @@ static void choose_drawn(struct layout *layout)
     layout->rows = layout->lane_rows[tree->lane_count] + 1;
 }
 
-void place_nodes(struct layout *layout)
+static bool stack_rows(struct layout *layout)
+{
+    double *edges = layout->row_edges = array_new((size_t)layout->rows + 1, sizeof *edges);
+    for (rk_node node = 0; edges && node < layout->tree->nodes.count; node++) {
+        if (!layout->spots[node].box)
+            continue;
+        bool is_flat =
+            layout->flattens_rows && layout->spots[node].depth > FLAT_BEYOND_DEPTH &&
+            layout->tree->nodes.at[node].width * layout->pixels_per_unit < READABLE_WIDTH;
+        double *height = &edges[row_of(layout, node) + 1];
+        *height = fmax(*height, is_flat ? FLAT_HEIGHT : layout->options.frame_height);
+    }
+    for (uint32_t row = 0; edges && row < layout->rows; row++)
+        edges[row + 1] += edges[row];
+    return edges;
+}
+
+bool place_nodes(struct layout *layout)
 {
     const rk_layout_options *options = &layout->options;
     const struct node *root = &layout->tree->nodes.at[RK_ROOT];
@@ -57,21 +83,19 @@ void place_nodes(struct layout *layout)
     layout->pixels_per_unit = (options->width - 2 * MARGIN) / layout->full_width;
     find_starts(layout);
     choose_drawn(layout);
+    if (layout->failed || !stack_rows(layout))
+        return false;
 
     layout->top = header_height(layout);
     layout->picture->width = options->width;
-    layout->picture->height =
-        layout->top + layout->rows * options->frame_height + footer_height(layout);
+    layout->bottom = layout->top + layout->row_edges[layout->rows];
+    layout->picture->height = layout->bottom + footer_height(layout);
+    return true;
 }
 
 static double to_tenths(double pixels)
 {
     return (double)llrintl((long double)pixels * 10) / 10;
-}
-
-static uint32_t row_of(const struct layout *layout, rk_node node)
-{
-    return layout->spots[node].depth + layout->lane_rows[layout->tree->nodes.at[node].lane];
 }
 
 struct rectangle place_of(const struct layout *layout, rk_node node)
@@ -80,11 +104,11 @@ struct rectangle place_of(const struct layout *layout, rk_node node)
     double width = node == RK_ROOT ? layout->full_width : layout->tree->nodes.at[node].width;
     double left = to_tenths(MARGIN + start * layout->pixels_per_unit);
     double right = to_tenths(MARGIN + (start + width) * layout->pixels_per_unit);
-    double height = layout->options.frame_height;
-    double y = layout->options.icicle
-                   ? layout->top + row_of(layout, node) * height
-                   : layout->top + (layout->rows - 1 - row_of(layout, node)) * height + 1;
-    return (struct rectangle){left, y, right - left, height - 1};
+    const double *edges = &layout->row_edges[row_of(layout, node)];
+    double height = edges[1] - edges[0];
+    double gap = height < layout->options.frame_height ? 0 : 1;
+    double y = layout->options.icicle ? layout->top + edges[0] : layout->bottom - edges[1] + gap;
+    return (struct rectangle){left, y, right - left, height - gap};
 }
 
 static void end_run(struct layout *layout, struct rectangle run)

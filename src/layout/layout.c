@@ -86,7 +86,8 @@ static rk_status add_box(struct layout *layout, rk_node node, rk_error *error)
     struct box box = {.place = place_of(layout, node), .markup = markup_of(layout, node)};
     TRY(color_of_node(layout, node, &box.fill, error));
     box.has_light_label = !layout->options.classic && color_is_dark(box.fill);
-    box.label = add_label(layout, node);
+    if (box.place.height + 1.5 > layout->options.frame_height)
+        box.label = add_label(layout, node);
     box.tooltip = box.markup ? picture->markups.at[box.markup - 1].tooltip : 0;
     box.tooltip = box.tooltip ? box.tooltip : add_tooltip(layout, node);
     box.facts = layout->options.embed ? 0 : add_facts(layout, node);
@@ -120,7 +121,8 @@ static rk_status lay_out(struct layout *layout, rk_error *error)
     choose_fonts(layout);
     TRY(choose_theme(layout, error));
     add_markups(layout);
-    place_nodes(layout);
+    if (!place_nodes(layout))
+        return fail_memory(error);
     for (rk_node node = 0; !layout->failed && node < tree->nodes.count; node++)
         if (layout->spots[node].box)
             TRY(add_box(layout, node, error));
@@ -141,6 +143,7 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     TRY(check_options(&layout.options, error));
     if (tree->nodes.at[RK_ROOT].width <= 0)
         return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
+    layout.flattens_rows = !options || (!options->classic && options->frame_height == 0);
     if (!layout.options.count_name)
         layout.options.count_name = intern_key(&tree->names, tree->unit).at;
     if (!layout.options.palette) {
@@ -152,6 +155,7 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     rk_palette_free(default_palette);
     free(layout.spots);
     free(layout.lane_rows);
+    free(layout.row_edges);
     free(layout.name_styles);
     buffer_free(&layout.scratch);
     if (status == RK_OK)

@@ -41,10 +41,13 @@ struct layout {
     struct spot *spots;
     uint32_t *lane_rows; /* A node's row is its depth plus its lane's item here. */
     uint32_t rows;
+    double *row_edges; /* How far each row begins from the root's side, and the last ends. */
+    bool flattens_rows;
     double full_width; /* In the tree's units, */
     double whole;      /* as is the weight that is 100%. */
     double pixels_per_unit;
-    double top; /* Of the rows. */
+    double top;    /* Of the rows, */
+    double bottom; /* as is this. */
     bool has_guesses;
     bool has_weak_guesses;
 
@@ -54,7 +57,7 @@ struct layout {
 };
 
 /* geometry.c */
-void place_nodes(struct layout *layout);
+bool place_nodes(struct layout *layout); /* False when memory runs out. */
 struct rectangle place_of(const struct layout *layout, rk_node node);
 void add_silhouette(struct layout *layout);
 

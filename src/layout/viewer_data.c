@@ -53,12 +53,14 @@ static void write_geometry(const struct layout *layout, struct json_writer *json
     json_number(json, "width", options->width);
     json_number(json, "top", layout->top);
     json_number(json, "footer", footer_height(layout));
-    json_number(json, "rows", layout->rows);
+    json_number(json, "bottom", layout->bottom);
+    json_bool(json, "flattensRows", layout->flattens_rows);
     json_number(json, "frameHeight", options->frame_height);
     json_number(json, "fontSize", options->font_size);
     json_number(json, "fontWidth", options->font_width);
     json_number(json, "labelDrop", layout->picture->label_drop);
-    json_number(json, "minWidth", options->min_width);
+    json_number(json, "minWidth",
+                fmax(options->min_width, options->min_share * (options->width - 2 * MARGIN)));
     json_bool(json, "truncateRight", options->truncate_right);
 }
 

@@ -125,7 +125,7 @@ text_id add_label(struct layout *layout, rk_node node)
     double width = layout->tree->nodes.at[node].width * layout->pixels_per_unit;
     double cells = (width - (options->classic ? 0 : LABEL_INSET + 1)) /
                    (options->font_size * options->font_width);
-    if (cells < SHORTEST_LABEL || (node == RK_ROOT && options->classic))
+    if (cells < SHORTEST_LABEL + !options->classic || (node == RK_ROOT && options->classic))
         return 0;
     buffer_clear(&layout->scratch);
     shorten(layout, &layout->scratch, shown_name(layout, node), (size_t)fmin(cells, LONGEST_NAME));

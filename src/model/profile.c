@@ -1,6 +1,6 @@
 #include "model/profile.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 _Static_assert(sizeof(struct label) == 24, "padding would be hashed");
 _Static_assert(sizeof(struct sample) == 16, "padding would be hashed");

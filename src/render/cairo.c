@@ -1,6 +1,6 @@
 /* PNG and PDF. */
-#include "model/limits.h"
 #include "render/render.h"
+#include "util/limits.h"
 
 #include <cairo-pdf.h>
 #include <cairo.h>

@@ -1,16 +1,19 @@
 /* The limits that docs/limits.md states. Each is far above real use. */
-#ifndef MODEL_LIMITS_H
-#define MODEL_LIMITS_H
+#ifndef UTIL_LIMITS_H
+#define UTIL_LIMITS_H
 
 enum {
     LIMIT_LINE_MIB = 64,            /* One line, or one perf sample. */
     LIMIT_DEPTH = 1000000,          /* Frames in one stack. */
     LIMIT_SAMPLE_TYPES = 256,       /* In one profile. */
     LIMIT_WHOLE_INPUT_MIB = 1024,   /* Input that has to be held in memory at once. */
+    LIMIT_LABELS = 1000,            /* On one sample. */
     LIMIT_WRAPPERS = 4,             /* Layers of compression. */
     LIMIT_EXPANSION = 1000,         /* Decompressed size over compressed size, */
     LIMIT_EXPANSION_FREE_MIB = 256, /* once it is past this. */
-    LIMIT_IMAGE_SIDE = 32767,       /* Pixels: what cairo can address. */
+    LIMIT_ARCHIVE_ENTRIES = 1000000,
+    LIMIT_ENTRY_GIB = 64,     /* One entry of an archive. */
+    LIMIT_IMAGE_SIDE = 32767, /* Pixels: what cairo can address. */
     LIMIT_IMAGE_MEGAPIXELS = 256
 };
 

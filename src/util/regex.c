@@ -12,7 +12,7 @@ struct regex {
 
 static rk_status fail_pcre(const struct regex *regex, int code, rk_error *error)
 {
-    if (code == PCRE2_ERROR_NOMEMORY)
+    if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
         return fail_memory(error);
     PCRE2_UCHAR cause[160];
     pcre2_get_error_message(code, cause, sizeof cause);

@@ -44,9 +44,14 @@ void xml_close(struct xml_writer *xml)
     check(xml, xmlTextWriterEndElement(xml->writer));
 }
 
-void xml_close_line(struct xml_writer *xml)
+void xml_close_fully(struct xml_writer *xml)
 {
     check(xml, xmlTextWriterFullEndElement(xml->writer));
+}
+
+void xml_close_line(struct xml_writer *xml)
+{
+    xml_close_fully(xml);
     xml_raw(xml, SPAN("\n"));
 }
 

@@ -21,7 +21,8 @@ void xml_finish(struct xml_writer *xml);
 void xml_open(struct xml_writer *xml, const char *name);
 void xml_close(struct xml_writer *xml);
 
-/* Always writes an end tag, as HTML needs, and then a line end. */
+/* These always write an end tag, as HTML needs. The second adds a line end. */
+void xml_close_fully(struct xml_writer *xml);
 void xml_close_line(struct xml_writer *xml);
 
 void xml_attribute(struct xml_writer *xml, const char *name, const char *value);

@@ -1,6 +1,6 @@
 #include "json_support.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 
 #define CALL "{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":1}"
 

@@ -30,7 +30,7 @@ static rk_status hear_open(void *context, const struct xml_element *element)
         return fail_with(&hearing->error, RK_ERROR_LIMIT, "unwanted on line %ju",
                          (uintmax_t)hearing->reading.line);
     buffer_printf(&hearing->heard, "%.*s=%.*s(", SPAN_QUOTE(element->name),
-                  SPAN_QUOTE(xml_attribute(element, "v")));
+                  SPAN_QUOTE(xml_attribute_value(element, "v")));
     return RK_OK;
 }
 

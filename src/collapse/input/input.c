@@ -1,6 +1,6 @@
 #include "collapse/input/input.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 #include "util/utf8.h"
 #include "util/vec.h"
 
@@ -152,4 +152,14 @@ void input_close(struct input *input)
         free(input);
         input = below;
     }
+}
+
+ptrdiff_t read_from_span(void *context, void *bytes, size_t size)
+{
+    struct span *rest = context;
+    size = MIN(size, rest->size);
+    if (size)
+        memcpy(bytes, rest->at, size);
+    *rest = span_from(*rest, size);
+    return (ptrdiff_t)size;
 }

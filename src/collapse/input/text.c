@@ -1,6 +1,6 @@
 #include "collapse/input/text.h"
 
-#include "model/limits.h"
+#include "util/limits.h"
 #include "util/vec.h"
 
 /* Small enough to stay in a core's cache from being read to being parsed. */

@@ -1,7 +1,7 @@
 #include "collapse/pprof/file.h"
 
 #include "collapse/pprof/wire.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 /* The header's fields may be anywhere in the file. */
 #define NO_OFFSET SIZE_MAX

@@ -8,7 +8,7 @@
  * A second stack holds the callers of the first, and the other keys name the root. */
 #include "collapse/dump.h"
 #include "collapse/reader.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 /* Shorter runs of hex digits could be the first word of a name. */
 enum { SHORTEST_BARE_ADDRESS = 4 };

@@ -6,7 +6,7 @@
 #include "collapse/blocks.h"
 #include "collapse/parsed.h"
 #include "collapse/reader.h"
-#include "model/limits.h"
+#include "util/limits.h"
 #include "util/utf8.h"
 
 enum { LINES_TO_BID_ON = 200, PAIR = 2 };

@@ -1,7 +1,7 @@
 /* gdb backtraces, as "thread apply all bt" and pstack print them. Each weighs 1. */
 #include "collapse/gdb/syntax.h"
 #include "collapse/reader.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 /* gdb indents the rest of a wrapped frame by this much, and local variables by more. */
 enum { WRAP_INDENT = 4 };

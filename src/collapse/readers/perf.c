@@ -47,14 +47,10 @@ static void add_sample(struct perf *perf, struct sample sample, int column, stru
 {
     rk_profile *profile = perf->reading->profile;
     perf->samples_in_column.at[column]++;
-    if (column != profile->weight) {
-        /* It gets no step, which would part two calls in a chart of the chosen event. */
-        profile_add_value(profile, profile_add_sample(profile, sample), column, period);
-        return;
-    }
-    reading_add(perf->reading, sample, WHOLE(1));
-    profile_add_value(profile, profile_add_sample(profile, sample), column, period);
-    if (profile->is_chart)
+    if (column == profile->weight)
+        reading_add(perf->reading, sample, WHOLE(1));
+    reading_add_uncharted(perf->reading, sample, column, &period, 1);
+    if (column == profile->weight && profile->is_chart)
         profile_set_step_value(profile, column, period);
 }
 

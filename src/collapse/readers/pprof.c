@@ -2,9 +2,9 @@
 #include "collapse/pprof/tables.h"
 #include "collapse/pprof/wire.h"
 #include "collapse/reader.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
-enum { LIMIT_LABELS = 1000, SIGNS_FOR_CERTAINTY = 3 };
+enum { SIGNS_FOR_CERTAINTY = 3 };
 
 struct pprof {
     struct pprof_file file;

@@ -4,7 +4,6 @@
 #include "collapse/reader.h"
 #include "collapse/speedscope/measures.h"
 #include "collapse/trace/lane.h"
-#include "collapse/uncharted.h"
 
 #define NO_SUCH_STACK UINT32_MAX
 
@@ -99,7 +98,7 @@ static void add_sample(struct lane *lane, const struct group *group, stack_id st
 {
     struct sample sample = {.stack = stack, .context = lane->context != EMPTY_STACK};
     if (!lane->is_charted)
-        add_uncharted(group->reading->profile, sample, group->column, &weight, 1);
+        reading_add_uncharted(group->reading, sample, group->column, &weight, 1);
     else if (group->has_events)
         lane_add_sample(lane, stack, weight);
     else

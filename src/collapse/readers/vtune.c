@@ -1,7 +1,7 @@
 /* Intel VTune's top-down report as CSV. Each "Self" column that adds up is a sample type. */
 #include "collapse/call_tree.h"
 #include "collapse/cells.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 enum { MILLISECOND_PLACES = 3 };
 

@@ -1,7 +1,7 @@
 /* The XML of `xctrace export`: each row of a profile's table is a sample. */
 #include "collapse/reader.h"
 #include "collapse/xctrace/rows.h"
-#include "model/limits.h"
+#include "util/limits.h"
 
 /* How far in the document may start, after a prompt or a warning. */
 enum { LONGEST_PREAMBLE = 4096 };

@@ -1,7 +1,5 @@
 #include "collapse/trace/lane.h"
 
-#include "collapse/uncharted.h"
-
 void lane_free(struct lane *lane)
 {
     vec_free(&lane->calls);
@@ -33,7 +31,7 @@ static void add_stretch(struct lane *lane, stack_id stack, size_t continues,
     if (lane->is_charted)
         reading_add_stretch(lane->reading, &stretch);
     else
-        add_uncharted(profile, stretch.sample, lane->column, &duration, 1);
+        reading_add_uncharted(lane->reading, stretch.sample, lane->column, &duration, 1);
     lane->has_stretch = true;
     lane->last_stack = stack;
 }

@@ -1,7 +1,5 @@
 #include "collapse/trace/sampled.h"
 
-#include "collapse/uncharted.h"
-
 void sampled_free(struct sampled *sampled)
 {
     node_table_free(&sampled->frames);
@@ -156,7 +154,7 @@ static void add_frame_sample(struct node_table *frames, const struct frame_sampl
     else if (output->is_charted)
         reading_add_values(reading, sample, column, &recorded->weight, 1);
     else
-        add_uncharted(reading->profile, sample, column, &recorded->weight, 1);
+        reading_add_uncharted(reading, sample, column, &recorded->weight, 1);
 }
 
 void sampled_finish(struct sampled *sampled, const struct threads *threads,

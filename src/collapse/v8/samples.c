@@ -1,7 +1,6 @@
 #include "collapse/v8/samples.h"
 
 #include "collapse/node_table.h"
-#include "collapse/uncharted.h"
 
 enum { MICROSECOND = 1000, MICROSECONDS_IN_SECOND = 1000000 };
 
@@ -92,7 +91,8 @@ static bool add_hits(struct conversion *conversion, uint32_t node, int64_t hits,
     } else if (output->is_charted) {
         reading_add_values(output->reading, sample, output->time_column, values, COUNT_OF(values));
     } else {
-        add_uncharted(profile, sample, output->time_column, values, COUNT_OF(values));
+        reading_add_uncharted(output->reading, sample, output->time_column, values,
+                              COUNT_OF(values));
     }
     return true;
 }

@@ -72,16 +72,16 @@ static void read_attributes(struct parser *parser, enum element element,
                             const struct xml_element *tag)
 {
     if (element == ELEMENT_FRAME) {
-        struct span name = xml_attribute(tag, "name");
-        struct span address = xml_attribute(tag, "addr");
+        struct span name = xml_attribute_value(tag, "name");
+        struct span address = xml_attribute_value(tag, "addr");
         parser->frame = (struct dump_frame){.name = keep(parser, name.size ? name : address)};
         parse_address(address, &parser->frame.address);
     } else if (element == ELEMENT_BINARY) {
-        struct span path = xml_attribute(tag, "path");
-        parser->binary = keep(parser, path.size ? path : xml_attribute(tag, "name"));
+        struct span path = xml_attribute_value(tag, "path");
+        parser->binary = keep(parser, path.size ? path : xml_attribute_value(tag, "name"));
     } else if (element == ELEMENT_BACKTRACE) {
         /* "leaf ← (8 other frames)" */
-        struct span summary = xml_attribute(tag, "fmt");
+        struct span summary = xml_attribute_value(tag, "fmt");
         parser->leaf_name = keep(parser, span_head(summary, span_find_last(summary, " \u2190 ")));
         dump_discard(parser->dump);
     }
@@ -92,17 +92,17 @@ static rk_status on_open(void *context, const struct xml_element *tag)
     struct parser *parser = context;
     enum element element = element_named(tag->name);
     if (element != ELEMENT_OTHER) {
-        struct span ref = xml_attribute(tag, "ref");
-        uint32_t id = intern_add(&parser->ids, ref.size ? ref : xml_attribute(tag, "id"));
+        struct span ref = xml_attribute_value(tag, "ref");
+        uint32_t id = intern_add(&parser->ids, ref.size ? ref : xml_attribute_value(tag, "id"));
         parser->opened[element] = (struct opened){id, ref.size > 0};
         if (!ref.size)
             read_attributes(parser, element, tag);
     } else if (span_is(tag->name, "row")) {
         parser->row = (struct xctrace_row){.schema = parser->row.schema};
     } else if (span_is(tag->name, "source")) {
-        span_to_unsigned(xml_attribute(tag, "line"), &parser->frame.line);
+        span_to_unsigned(xml_attribute_value(tag, "line"), &parser->frame.line);
     } else if (span_is(tag->name, "schema")) {
-        parser->row.schema = keep(parser, xml_attribute(tag, "name"));
+        parser->row.schema = keep(parser, xml_attribute_value(tag, "name"));
     } else if (span_is(tag->name, "trace-toc")) {
         return fail_with(parser->dump->reading->error, RK_ERROR_DATA,
                          "this only lists a trace's tables; run xctrace export with --xpath "

@@ -1,0 +1,10 @@
+/* The commands that read one profile, or two. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/settings.h"
+
+/* Runs render, convert, diff or top. A gate that fails is no error, but sets `falls_short`. */
+rk_status run_command(struct settings *settings, bool *falls_short, rk_error *error);
+
+#endif

@@ -1,0 +1,107 @@
+/* The program: picks the command, runs it, and turns its result into a message and a status. */
+#include "batch/batch.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/compat/compat.h"
+#include "cli/help.h"
+#include "cli/pipeline.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static bool take_word(char ***arguments, const char *word)
+{
+    bool is_next = **arguments && strcmp(**arguments, word) == 0;
+    *arguments += is_next;
+    return is_next;
+}
+
+static enum command take_command(char ***arguments)
+{
+    for (const struct command_info *info = COMMANDS; info->name; info++)
+        if (info->command && take_word(arguments, info->name))
+            return info->command;
+    return RENDER;
+}
+
+static rk_status run_settings(struct settings *settings, const struct tool *tool, bool *falls_short,
+                              rk_error *error)
+{
+    if (settings->wants_version) {
+        printf("rekindle %s\n", rk_version());
+    } else if (settings->wants_help && tool) {
+        print_tool_help(tool);
+    } else if (settings->wants_help) {
+        print_help(settings->command);
+    } else {
+        TRY(settings_settle(settings, error));
+        return settings->command == BATCH ? run_batch(settings, falls_short, error)
+                                          : run_command(settings, falls_short, error);
+    }
+    return check_written(stdout, error);
+}
+
+static rk_status run_own_command(struct arguments *arguments, bool *falls_short)
+{
+    struct settings *settings = arguments->settings;
+    bool is_bare = !*arguments->next;
+    bool asks_help = take_word(&arguments->next, "help");
+    settings_init(settings, take_command(&arguments->next));
+    settings->wants_help = asks_help || (is_bare && isatty(STDIN_FILENO));
+    TRY(parse_arguments(arguments, handle_own_flag, NULL));
+    return run_settings(settings, NULL, falls_short, arguments->error);
+}
+
+static rk_status run_tool(struct arguments *arguments, bool *falls_short)
+{
+    const struct tool *tool = NULL;
+    struct settings *settings = arguments->settings;
+    if (!*arguments->next || take_word(&arguments->next, "--help")) {
+        print_tools();
+        return check_written(stdout, arguments->error);
+    }
+    TRY(parse_tool_arguments(&tool, arguments));
+    rk_status status = run_settings(settings, tool, falls_short, arguments->error);
+    if (status == RK_ERROR_EMPTY && settings->accepts_empty_input) {
+        print_note(settings, arguments->error->message);
+        return RK_OK;
+    }
+    if (settings->draws_errors && (status == RK_ERROR_EMPTY || status == RK_ERROR_DATA))
+        draw_no_input_error(settings);
+    return status;
+}
+
+/* "complete COMMAND PREVIOUS WORD", which only the completion script calls. */
+static void complete(char **words)
+{
+    if (words[0] && words[1] && words[2])
+        print_completions(take_command(&(char **){words}), words[1], words[2]);
+}
+
+int main(int count, char **words)
+{
+    /* A closed pipe ends the program quietly, and a limit on file size is an error like any other.
+     */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+
+    struct settings settings = {0};
+    rk_error error = {0};
+    struct arguments arguments = {words + (count > 0), &settings, &error};
+    bool falls_short = false;
+    rk_status status = RK_OK;
+    if (take_word(&arguments.next, "formats"))
+        print_formats();
+    else if (take_word(&arguments.next, "complete"))
+        complete(arguments.next);
+    else if (take_word(&arguments.next, "compat"))
+        status = run_tool(&arguments, &falls_short);
+    else
+        status = run_own_command(&arguments, &falls_short);
+    settings_free(&settings);
+
+    if (status == RK_OK)
+        return falls_short ? EXIT_SHORTFALL : EXIT_OK;
+    fprintf(stderr, "rekindle: %s\n", error.message);
+    return EXIT_ERROR;
+}
