@@ -44,7 +44,7 @@ enum paint { PAINT_SOLID, PAINT_HATCH, PAINT_FADE };
 #define HATCH_PERIOD 6.0
 #define HATCH_STRIPE 2.0
 #define HATCH_OPACITY 0.2
-#define FADE_OPACITY 0.45
+#define FADE_OPACITY 0.35
 
 #define LABEL_INSET 3.0
 #define CORNER_RADIUS 2.0

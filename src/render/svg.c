@@ -9,15 +9,21 @@
 extern const struct resource viewer_scripts[];
 extern const struct resource viewer_styles[];
 
+/* Whole lines only, since a comment may also be a type cast before some code. */
+static bool is_comment(struct span line)
+{
+    bool opens = span_starts(line, "/*") && (span_ends(line, "*/") || !span_contains(line, "*/"));
+    return opens || span_starts(line, "//") || span_starts(line, "* ") || span_is(line, "*") ||
+           span_is(line, "*/");
+}
+
 /* Comments and indentation are for those who read the source, not for every picture. */
 static void write_compacted(struct xml_writer *xml, const struct resource *files)
 {
     for (; files->name; files++) {
         for (struct span rest = files->text; rest.size;) {
             struct span line = span_trim(span_take(&rest, '\n'));
-            if (!line.size || span_starts(line, "//") || span_starts(line, "/*") ||
-                span_starts(line, "* ") || span_is(line, "*") || span_is(line, "*/") ||
-                span_starts(line, "import "))
+            if (!line.size || is_comment(line) || span_starts(line, "import "))
                 continue;
             span_strip_prefix(&line, "export ");
             xml_raw(xml, line);

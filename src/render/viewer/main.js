@@ -1,0 +1,73 @@
+// Starts the viewer.
+import { placeControls, prepareCanvas, wantedWidth } from './canvas.js';
+import { listenToControls } from './controls.js';
+import { MARGIN, part, pictureElement } from './dom.js';
+import { listenToPointer } from './pointer.js';
+import { readSettings } from './settings.js';
+import { loadSource } from './source.js';
+import { stateFromUrl } from './state.js';
+import { childrenOf } from './view.js';
+import { Viewer } from './viewer.js';
+
+/**
+ * The node of the file's own box at "?x=X&y=Y", as flamegraph.pl's links name it, or 0.
+ * @param {Viewer} viewer
+ */
+function nodeAtUrlPlace({ settings, view }) {
+  const query = new URLSearchParams(location.search);
+  if (!query.has('x') || !query.has('y')) return 0;
+  const boxes = [...part('frames').children].map((frame) =>
+    /** @type {SVGRectElement} */ (frame.children[1]).getBBox(),
+  );
+  const index = boxes.findIndex(
+    ({ x, y }) =>
+      Math.abs(x - Number(query.get('x'))) < 0.06 && Math.abs(y - Number(query.get('y'))) < 0.6,
+  );
+  if (index < 0 || view.calls.elements) return Math.max(index, 0);
+
+  // A frame comes after its callers, which are the earlier boxes across its middle.
+  const middle = boxes[index].x + boxes[index].width / 2;
+  const depth = boxes
+    .slice(0, index)
+    .filter(({ x, width }) => x <= middle && middle < x + width).length;
+  const place = ((middle - MARGIN) / (settings.width - 2 * MARGIN)) * view.fullWidth;
+  const { start, width } = view.geometry;
+  let node = 0;
+  for (let level = 0; level < depth; level++) {
+    node =
+      childrenOf(view, node).find(
+        (child) => start[child] <= place && place < start[child] + width[child],
+      ) ?? node;
+  }
+  return node;
+}
+
+/** @param {Viewer} viewer */
+function listenToWindow(viewer) {
+  addEventListener('popstate', () => viewer.enter(stateFromUrl(viewer.settings)));
+  addEventListener('scroll', () => {
+    placeControls(viewer);
+    viewer.overlay.followScroll();
+  });
+  // This also fires when a scroll bar comes or goes.
+  visualViewport?.addEventListener('resize', () => {
+    if (viewer.scene && viewer.scene.width !== wantedWidth(viewer)) viewer.redraw();
+    else viewer.showSurroundings();
+  });
+}
+
+export async function startViewer() {
+  const source = await loadSource();
+  prepareCanvas();
+  const viewer = new Viewer(readSettings(), source);
+  viewer.state.zoom ||= nodeAtUrlPlace(viewer);
+  listenToWindow(viewer);
+  listenToControls(viewer);
+  listenToPointer(viewer);
+  // A classic picture keeps its own frames until something changes.
+  if (viewer.settings.classic && !source.isWhole && !location.search) viewer.showSurroundings();
+  else viewer.redraw();
+  viewer.table?.show();
+  viewer.scrollToRoot();
+  pictureElement().classList.add('rk-ready');
+}

@@ -1,0 +1,54 @@
+// Making and finding elements, in an SVG document as in an HTML one.
+
+/** Left and right of the frames. */
+export const MARGIN = 10;
+
+/**
+ * @param {Element} element
+ * @param {Record<string, string | number>} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const name in attributes) element.setAttribute(name, String(attributes[name]));
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} attributes
+ * @param {string} text
+ */
+export function svgElement(name, attributes = {}, text = '') {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', name);
+  setAttributes(element, attributes);
+  if (text) element.textContent = text;
+  return element;
+}
+
+/**
+ * Strings among the children become text, never markup.
+ * @param {string} name
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function htmlElement(name, attributes = {}, ...children) {
+  const element = document.createElementNS('http://www.w3.org/1999/xhtml', name);
+  setAttributes(element, attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * One of the elements that every picture has. A frame may have been given the same id.
+ * @param {string} id
+ */
+export function part(id) {
+  return /** @type {SVGElement} */ (document.querySelector(`svg#rekindle > #${id}`));
+}
+
+export function pictureElement() {
+  return /** @type {SVGSVGElement} */ (document.querySelector('svg#rekindle'));
+}
+
+/** Whether the picture is inside our HTML page, and not a document of its own. */
+export function isInPage() {
+  return pictureElement().parentNode !== document;
+}

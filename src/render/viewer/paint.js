@@ -1,0 +1,155 @@
+// Draws a scene into the picture's own groups, in the same structure as the file has.
+import { pathTo } from './calls.js';
+import { colorOf, isDarkColor } from './colors.js';
+import { MARGIN, part, svgElement } from './dom.js';
+import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
+
+/** @import { Box, Scene } from './scene.js' */
+/** @import { Viewer } from './viewer.js' */
+
+const PIXELS_PER_TICK = 110;
+
+/** @param {number} pixels */
+function tenths(pixels) {
+  return Math.round(pixels * 10) / 10;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Box} box
+ */
+function labelOf(viewer, { node, width, isFlat }) {
+  const { settings, view } = viewer;
+  if (isFlat || (!node && settings.classic)) return '';
+  const label = labelFor(settings, nameOf(viewer, node), width);
+  return node || settings.comparison !== 'none'
+    ? label
+    : `${label} · ${formatWeight(settings, view.calls.total[0])}`;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Box} box
+ */
+function makeFrame(viewer, box) {
+  const { settings, source, view } = viewer;
+  const template = source.templates.get(view.calls.name[box.node]);
+  const frame = template ? /** @type {Element} */ (template.cloneNode(false)) : svgElement('g');
+  const [x, fill, label] = [tenths(box.x), colorOf(viewer, box.node), labelOf(viewer, box)];
+  const text = svgElement(
+    'text',
+    label ? { x: x + 3, y: tenths(box.y + box.height / 2 + settings.labelDrop) } : {},
+    label,
+  );
+  if (label && !settings.classic && isDarkColor(fill)) text.setAttribute('fill', '#fff');
+  frame.append(
+    svgElement('title', {}, tooltipOf(viewer, box.node)),
+    svgElement('rect', {
+      x,
+      y: box.y,
+      width: tenths(box.x + box.width - x),
+      height: box.height,
+      fill,
+      rx: 2,
+    }),
+    text,
+  );
+  return frame;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function paintFrames(viewer, scene) {
+  const callers = new Set(
+    viewer.state.zoom ? [0, ...pathTo(viewer.view.calls, viewer.state.zoom).slice(0, -1)] : [],
+  );
+  const frames = document.createDocumentFragment();
+  viewer.nodeOfFrame = new Map();
+  for (const box of scene.boxes) {
+    const frame = frames.appendChild(makeFrame(viewer, box));
+    if (callers.has(box.node)) frame.classList.add('rk-caller');
+    viewer.nodeOfFrame.set(frame, box.node);
+  }
+  part('frames').replaceChildren(frames);
+}
+
+/**
+ * The right-hand part of each box, as one path.
+ * @param {Box[]} boxes
+ * @param {(box: Box) => number} widthOf
+ * @param {Record<string, string | number>} attributes
+ */
+function pathOf(boxes, widthOf, attributes) {
+  const outlines = boxes.map((box) => {
+    const width = widthOf(box);
+    return width > 0
+      ? `M${(box.x + box.width).toFixed(2)} ${box.y}h${-width.toFixed(2)}v${box.height}h${width.toFixed(2)}z`
+      : '';
+  });
+  return svgElement('path', { ...attributes, d: outlines.join('') });
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function paintMarks({ matches, settings, view }, { boxes, slivers }) {
+  const { total, baseline, guessed, weak } = view.calls;
+  /** @type {(values: Float64Array) => (box: Box) => number} */
+  const shareOf = (values) => (box) =>
+    (box.width * values[box.node]) / (total[box.node] + baseline[box.node]);
+  part('guesses').replaceChildren(
+    pathOf(boxes, shareOf(weak), { fill: '#fff', opacity: 0.35 }),
+    pathOf(boxes, shareOf(guessed), { fill: 'url(#hatch)' }),
+  );
+  part('silhouette').replaceChildren(
+    pathOf(slivers, (box) => box.width, { class: 'rk-sliver' }),
+    pathOf(slivers, (box) => (matches?.atOrBelow[box.node] ? 1 : 0), {
+      fill: settings.searchColor,
+    }),
+  );
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function paintRuler({ settings, view }, { from, to, width }) {
+  const ruler = part('ruler');
+  ruler.replaceChildren();
+  if (!view.isChart || settings.classic) return;
+  const pixels = (width - 2 * MARGIN) / (to - from);
+  const least = Math.max(PIXELS_PER_TICK / pixels, 1);
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
+  for (
+    let tick = Math.ceil(from / step), count = 0;
+    tick * step < to && count < width;
+    tick++, count++
+  ) {
+    const x = tenths(MARGIN + (tick * step - from) * pixels);
+    ruler.append(
+      svgElement('rect', { x, y: settings.top - 16, width: 1, height: 12, class: 'rk-faint' }),
+    );
+    if (x + PIXELS_PER_TICK * 0.75 > width) break;
+    const place = {
+      x: x + 4,
+      y: settings.top - 8,
+      'font-size': settings.fontSize,
+      class: 'rk-faint',
+    };
+    ruler.append(svgElement('text', place, formatWeight(settings, tick * step, step)));
+  }
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+export function paintScene(viewer, scene) {
+  paintFrames(viewer, scene);
+  paintMarks(viewer, scene);
+  paintRuler(viewer, scene);
+}
