@@ -39,7 +39,11 @@ target_include_directories(objects SYSTEM PUBLIC ${generated})
 target_link_libraries(objects PUBLIC PkgConfig::DEPS Threads::Threads m)
 
 add_library(library SHARED)
+add_library(rekindle::rekindle ALIAS library)
 target_link_libraries(library PRIVATE objects)
+target_include_directories(library INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${generated}>"
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(library PROPERTIES OUTPUT_NAME rekindle EXPORT_NAME rekindle
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -61,3 +65,5 @@ function(write_compat_scripts folder program)
   endforeach()
 endfunction()
 write_compat_scripts(${PROJECT_BINARY_DIR}/compat ../rekindle)
+
+include(install/install.cmake)

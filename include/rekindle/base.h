@@ -4,8 +4,8 @@
  *  - A function that can fail returns an rk_status and fills `error`, which may be NULL.
  *  - Results come first, and belong to the caller, who releases them with the matching _free.
  *    They are NULL after a failure, and every _free accepts NULL. Getters only lend.
- *  - Options start from their RK_*_OPTIONS_INIT, or are NULL for the defaults. They, and all that
- *    they point to, are only borrowed for the call.
+ *  - Options start from their rk_*_options_default(), or are NULL for just that. They, and all
+ *    that they point to, are only borrowed for the call.
  *  - The library has no global state and never prints or exits. Threads may share an object as
  *    long as none of them changes it.
  */
@@ -17,6 +17,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 #define RK_BEGIN_DECLS extern "C" {

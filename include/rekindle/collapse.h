@@ -31,10 +31,14 @@ typedef struct rk_collapse_options {
     void *progress_context;
 } rk_collapse_options;
 
-#define RK_COLLAPSE_OPTIONS_INIT                                                                   \
-    {                                                                                              \
-        .version = 1                                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_collapse_options rk_collapse_options_default(void)
+{
+    rk_collapse_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    return options;
+}
 
 /* Reads a stream to its end. `name` stands for it in messages. Release the result with
  * rk_profile_free(). */

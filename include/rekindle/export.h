@@ -20,10 +20,14 @@ typedef struct rk_export_options {
     bool blank_no_stack; /* Write "[no stack]" as an empty stack, as Perl's collapsers do. */
 } rk_export_options;
 
-#define RK_EXPORT_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        .version = 1                                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_export_options rk_export_options_default(void)
+{
+    rk_export_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    return options;
+}
 
 /* Writes the profile and flushes `out`, which stays open. Folded text is merged and sorted, unless
  * the profile was read with keep_order: then it is a chart, with each call in its place. */

@@ -28,10 +28,14 @@ typedef struct rk_filter_options {
     bool merge_calls;               /* In a chart, join equal neighbours. */
 } rk_filter_options;
 
-#define RK_FILTER_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        .version = 1                                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_filter_options rk_filter_options_default(void)
+{
+    rk_filter_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    return options;
+}
 
 /* Filters the profile in place. If nothing is left, the error names the step that did it. */
 RK_API rk_status rk_filter(rk_profile *profile, const rk_filter_options *options, rk_error *error);

@@ -24,10 +24,15 @@ typedef struct rk_guess_options {
     FILE *report;      /* If set, receives the evidence and every join as JSON. It stays open. */
 } rk_guess_options;
 
-#define RK_GUESS_OPTIONS_INIT                                                                      \
-    {                                                                                              \
-        .version = 1, .context = -1                                                                \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_guess_options rk_guess_options_default(void)
+{
+    rk_guess_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    options.context = -1;
+    return options;
+}
 
 /* Repairs the profile in place, and leaves a note on it if anything changed. Only callers are
  * added, flagged as guessed: totals, leaves and recorded frames stay. */

@@ -59,10 +59,15 @@ typedef struct rk_layout_options {
     const rk_profile *embed; /* The tree's profile, to be stored whole in SVG and HTML. */
 } rk_layout_options;
 
-#define RK_LAYOUT_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        .version = 1, .min_width = 1                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_layout_options rk_layout_options_default(void)
+{
+    rk_layout_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    options.min_width = 1;
+    return options;
+}
 
 /* The picture refers to neither the tree nor the options. Release it with rk_picture_free(). */
 RK_API rk_status rk_layout(rk_picture **picture, const rk_tree *tree,

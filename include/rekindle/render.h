@@ -23,10 +23,14 @@ typedef struct rk_render_options {
     bool thumbnail; /* Make a PNG of the boxes alone, 320 by 120 pixels before the scale. */
 } rk_render_options;
 
-#define RK_RENDER_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        .version = 1                                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_render_options rk_render_options_default(void)
+{
+    rk_render_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    return options;
+}
 
 /* Writes the picture and flushes `out`, which stays open. */
 RK_API rk_status rk_render(const rk_picture *picture, FILE *out, const rk_render_options *options,

@@ -21,10 +21,15 @@ typedef struct rk_report_options {
     const char *watch; /* Gate on the totals of the functions that match this PCRE2 pattern. */
 } rk_report_options;
 
-#define RK_REPORT_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        .version = 1, .rows = 20                                                                   \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_report_options rk_report_options_default(void)
+{
+    rk_report_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    options.rows = 20;
+    return options;
+}
 
 typedef enum rk_report_format {
     RK_REPORT_TEXT,

@@ -35,10 +35,14 @@ typedef struct rk_tree_options {
     bool right_to_left; /* A chart starts at the right. */
 } rk_tree_options;
 
-#define RK_TREE_OPTIONS_INIT                                                                       \
-    {                                                                                              \
-        .version = 1                                                                               \
-    }
+/* The defaults. It is inline so that the version is that of the header, not of the library. */
+static inline rk_tree_options rk_tree_options_default(void)
+{
+    rk_tree_options options;
+    memset(&options, 0, sizeof options);
+    options.version = 1;
+    return options;
+}
 
 /* Builds a chart from a profile that was read with keep_order, and a graph from any other. The
  * tree does not refer to the profile. Release it with rk_tree_free(). */

@@ -3,6 +3,7 @@
 
 #include "batch/gallery.h"
 #include "batch/item.h"
+#include "batch/shards.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "util/workers.h"
@@ -41,7 +42,7 @@ static bool take_item(struct batch *batch, struct item *item, uint64_t *bytes_do
     return is_taken;
 }
 
-/* A terminal gets a bar, and a line only for a failure. A log gets a line for each item. */
+/* A terminal gets a bar, and lines only for failures and notes. A log gets a line for each item. */
 static void announce(struct batch *batch, struct item *item, enum result result,
                      uint64_t bytes_done)
 {
@@ -54,6 +55,12 @@ static void announce(struct batch *batch, struct item *item, enum result result,
                   result == RESULT_FAILED ? item->fault.message : "");
         progress_clear(&batch->progress);
         fprintf(stderr, "rekindle: %s\n", line.message);
+    }
+    for (struct span notes = buffer_span(&item->notes); notes.size && !settings->is_quiet;) {
+        struct span note = span_take(&notes, '\n');
+        error_set(&line, RK_OK, "%s: %.*s", buffer_text(&item->name), (int)note.size, note.at);
+        progress_clear(&batch->progress);
+        print_note(settings, line.message);
     }
     error_set(&line, RK_OK, "%zu files", batch->stems.count);
     progress_show(&batch->progress, bytes_done, line.message);
@@ -111,15 +118,6 @@ static rk_status draw_items(struct batch *batch, rk_error *error)
     return RK_OK;
 }
 
-static rk_status find_records(struct batch *batch, rk_error *error)
-{
-    struct buffer path = {0};
-    rk_status status =
-        list_folder(site_path(&batch->site, &path, RECORDS_FOLDER), &batch->stems, error);
-    buffer_free(&path);
-    return status;
-}
-
 static rk_status run(struct batch *batch, const struct settings *settings, size_t *failures,
                      rk_error *error)
 {
@@ -132,10 +130,11 @@ static rk_status run(struct batch *batch, const struct settings *settings, size_
     /* Shards may share the folder, so only a run that has it alone cleans up. */
     if (!settings->shard_count)
         site_sweep(&batch->site);
-    TRY(settings->joins ? find_records(batch, error) : draw_items(batch, error));
+    TRY(settings->joins ? gather_shards(&batch->site, &batch->stems, error)
+                        : draw_items(batch, error));
     *failures = batch->results[RESULT_FAILED];
     if (settings->shard_count)
-        return RK_OK;
+        return leave_shard_list(&batch->site, &batch->stems, error);
     if (batch->stems.count == batch->results[RESULT_IGNORED])
         return fail_with(error, RK_ERROR_EMPTY, "no profiles were found");
     return publish_gallery(&batch->site, &batch->stems, failures, error);

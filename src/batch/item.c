@@ -13,7 +13,6 @@ struct work {
     rk_report *report;
     struct buffer files;
     struct buffer diff_files;
-    rk_error diff_fault;
     struct buffer path;
     struct record record;
     bool is_reading; /* So a failure of input or output is the item's own. */
@@ -38,6 +37,20 @@ static rk_status read_item(struct work *work, rk_profile **profile, bool is_for_
     rewind(work->item->content);
     return rk_collapse_stream(profile, read_content, work->item->content, work->summary.name,
                               &options, error);
+}
+
+/* Mixes the content into the key. An empty file, such as a .gitkeep, is not a profile gone wrong.
+ */
+static void hash_content(struct work *work)
+{
+    struct item *item = work->item;
+    char block[64 * 1024];
+    for (size_t size; (size = fread(block, 1, sizeof block, item->content));)
+        work->summary.key = XXH3_64bits_withSeed(block, size, work->summary.key);
+    if (ferror(item->content))
+        fail_errno(&item->fault, "cannot read");
+    else if (ftell(item->content) == 0)
+        error_set(&item->fault, RK_ERROR_NOT_PROFILE, "it is empty");
 }
 
 static bool is_unchanged(struct work *work)
@@ -75,9 +88,16 @@ static rk_status draw_diff(struct work *work, rk_error *error)
     buffer_free(&stem);
     if (status != RK_ERROR_DATA)
         return status;
-    error_set(&work->diff_fault, status, "no differential: %s", error->message);
-    work->summary.diff_note = work->diff_fault.message;
+    buffer_printf(&work->item->notes, "no differential: %s\n", error->message);
     return RK_OK;
+}
+
+/* Messages start with the item's name, which its card and its line show already. */
+static const char *without_name(const struct work *work, const char *message)
+{
+    struct span rest = span_of(message);
+    bool has_name = span_strip_prefix(&rest, work->summary.name) && span_strip_prefix(&rest, ": ");
+    return has_name ? rest.at : message;
 }
 
 static rk_status draw_item(struct work *work, rk_error *error)
@@ -89,23 +109,19 @@ static rk_status draw_item(struct work *work, rk_error *error)
     TRY(rk_report_build(&work->report, work->profile, NULL, error));
     TRY(site_draw(site, work->profile, work->summary.stem, work->summary.name, &work->files,
                   error));
+    for (size_t i = 0; rk_profile_note(work->profile, i); i++)
+        buffer_printf(&work->item->notes, "%s\n",
+                      without_name(work, rk_profile_note(work->profile, i)));
     if (site->baseline)
         TRY(draw_diff(work, error));
-    if (work->files.failed || work->diff_files.failed)
+    if (work->item->notes.failed || work->files.failed || work->diff_files.failed)
         return fail_memory(error);
+    work->summary.notes = buffer_span(&work->item->notes);
     work->summary.profile = work->profile;
     work->summary.report = work->report;
     work->summary.files = buffer_span(&work->files);
     work->summary.diff_files = buffer_span(&work->diff_files);
     return RK_OK;
-}
-
-/* Messages start with the item's name, which its card and its line show already. */
-static void drop_name(rk_error *fault, const char *name)
-{
-    struct span cause = span_of(fault->message);
-    if (span_strip_prefix(&cause, name) && span_strip_prefix(&cause, ": "))
-        memmove(fault->message, cause.at, cause.size + 1);
 }
 
 static rk_status do_work(struct work *work, enum result *result, rk_error *error)
@@ -114,8 +130,8 @@ static rk_status do_work(struct work *work, enum result *result, rk_error *error
                                            [RESULT_IGNORED] = STATUS_IGNORED,
                                            [RESULT_FAILED] = STATUS_FAILED};
     rk_error *fault = &work->item->fault;
-    if (fault->status == RK_OK && !hash_stream(work->item->content, &work->summary.key))
-        fail_errno(fault, "cannot read");
+    if (fault->status == RK_OK)
+        hash_content(work);
     *result = RESULT_UNCHANGED;
     if (fault->status == RK_OK && is_unchanged(work))
         return RK_OK;
@@ -126,7 +142,8 @@ static rk_status do_work(struct work *work, enum result *result, rk_error *error
         (!work->is_reading && (status == RK_ERROR_IO || status == RK_ERROR_ARGUMENT)))
         return fail_with(error, RK_ERROR_IO, "%s",
                          is_interrupted() ? "interrupted" : fault->message);
-    drop_name(fault, work->summary.name);
+    const char *cause = without_name(work, fault->message);
+    memmove(fault->message, cause, strlen(cause) + 1);
     *result = status == RK_OK                  ? RESULT_DRAWN
               : status == RK_ERROR_NOT_PROFILE ? RESULT_IGNORED
                                                : RESULT_FAILED;

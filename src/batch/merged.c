@@ -10,7 +10,7 @@ static bool is_of_unit(const struct listing *listing, const char *unit)
 static rk_status add_listing(rk_profile **sum, const struct site *site,
                              const struct listing *listing, rk_error *error)
 {
-    rk_collapse_options options = RK_COLLAPSE_OPTIONS_INIT;
+    rk_collapse_options options = rk_collapse_options_default();
     options.keep_guesses = true;
     struct buffer path = {0};
     rk_profile *profile = NULL;
@@ -86,5 +86,8 @@ rk_status draw_merged_graphs(struct gallery *gallery, rk_error *error)
         if (!is_done)
             TRY(draw_unit(gallery, listing->unit, error));
     }
+    if (!gallery->merged.count && gallery->site->settings->joins)
+        return fail_with(error, RK_ERROR_DATA,
+                         "no picture holds a profile to merge; give the shards --merge too");
     return RK_OK;
 }

@@ -43,7 +43,7 @@ struct summary {
     const rk_report *report;
     struct span files;
     struct span diff_files;
-    const char *diff_note;
+    struct span notes; /* One on each line. */
 };
 
 /* Fills an empty record. Returns false when memory runs out. */

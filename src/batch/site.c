@@ -1,6 +1,5 @@
 #include "batch/site.h"
 
-#include "batch/sources.h"
 #include "cli/output.h"
 #include "util/index.h"
 
@@ -50,10 +49,11 @@ static rk_status choose_targets(struct site *site, rk_error *error)
 
 static rk_status make_folders(const struct site *site, rk_error *error)
 {
-    static const char *const folders[] = {GRAPHS_FOLDER "/", RECORDS_FOLDER "/"};
+    static const char *const folders[] = {GRAPHS_FOLDER "/", RECORDS_FOLDER "/", SHARDS_FOLDER "/"};
     struct buffer path = {0};
     rk_status status = RK_OK;
-    for (size_t i = 0; status == RK_OK && i < COUNT_OF(folders); i++) {
+    size_t count = COUNT_OF(folders) - !site->settings->shard_count;
+    for (size_t i = 0; status == RK_OK && i < count; i++) {
         site_path(site, &path, "%s", folders[i]);
         for (size_t end = 1; status == RK_OK && end < path.size; end++) {
             if (path.at[end] != '/')
@@ -80,11 +80,15 @@ static rk_status load_baseline(struct site *site, rk_error *error)
     rk_collapse_options options = site->settings->collapse;
     options.keep_guesses = options.keep_order = false;
     TRY(rk_collapse_file(&site->baseline, path, &options, error));
-    FILE *file = fopen(path, "rb");
-    bool is_hashed = file && hash_stream(file, &site->fingerprint);
-    rk_status status = is_hashed ? RK_OK : fail_errno(error, path);
-    if (file)
-        fclose(file);
+    struct buffer stacks = {0};
+    FILE *out = open_memstream(&stacks.at, &stacks.size);
+    if (!out)
+        return fail_memory(error);
+    rk_status status =
+        rk_export(site->baseline, out, &(rk_export_options){.version = 1, .headers = true}, error);
+    fclose(out);
+    add_to_fingerprint(site, buffer_span(&stacks));
+    buffer_free(&stacks);
     return status;
 }
 
@@ -147,11 +151,6 @@ rk_status site_draw(const struct site *site, const rk_profile *profile, const ch
     return status;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 rk_status list_folder(const char *path, string_list *names, rk_error *error)
 {
     DIR *folder = opendir(path);
@@ -162,13 +161,13 @@ rk_status list_folder(const char *path, string_list *names, rk_error *error)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             status = string_list_add(names, span_of(entry->d_name), error);
     closedir(folder);
-    vec_sort(names, by_text);
+    string_list_sort(names);
     return status;
 }
 
 void site_sweep(const struct site *site)
 {
-    static const char *const folders[] = {".", GRAPHS_FOLDER, RECORDS_FOLDER};
+    static const char *const folders[] = {".", GRAPHS_FOLDER, RECORDS_FOLDER, SHARDS_FOLDER};
     struct buffer path = {0};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         string_list names = {0};

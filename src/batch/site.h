@@ -7,6 +7,7 @@
 
 #define GRAPHS_FOLDER "graphs"
 #define RECORDS_FOLDER "records"
+#define SHARDS_FOLDER "shards"
 #define THUMBNAIL_ENDING "thumb.png"
 
 enum { MOST_TARGETS = 5 };

@@ -97,6 +97,7 @@ void item_close(struct item *item)
         fclose(item->content);
     buffer_free(&item->name);
     buffer_free(&item->bytes);
+    buffer_free(&item->notes);
     *item = (struct item){0};
 }
 
@@ -243,12 +244,4 @@ uint64_t sources_bytes_done(const struct sources *sources)
 {
     return sources->finished_bytes +
            (sources->archive ? (uint64_t)archive_filter_bytes(sources->archive, -1) : 0);
-}
-
-bool hash_stream(FILE *file, uint64_t *hash)
-{
-    char block[64 * 1024];
-    for (size_t size; (size = fread(block, 1, sizeof block, file));)
-        *hash = XXH3_64bits_withSeed(block, size, *hash);
-    return !ferror(file) && fseek(file, 0, SEEK_SET) == 0;
 }

@@ -14,6 +14,7 @@ struct item {
     FILE *content;       /* NULL if there is a fault. */
     struct buffer bytes; /* What `content` reads, if it is a small entry. */
     rk_error fault;
+    struct buffer notes; /* Lines for the user, once it has been drawn. */
 };
 
 void item_close(struct item *item);
@@ -38,8 +39,5 @@ void sources_free(struct sources *sources);
 bool sources_next(struct sources *sources, struct item *item);
 
 uint64_t sources_bytes_done(const struct sources *sources);
-
-/* Mixes a stream's bytes into a hash, and rewinds it. False if it cannot be read. */
-bool hash_stream(FILE *file, uint64_t *hash);
 
 #endif

@@ -34,13 +34,6 @@ static const char *hottest(const struct summary *summary, size_t rank, double *s
     return name && *share > 0 ? name : NULL;
 }
 
-static const char *note_of(const struct summary *summary, size_t index)
-{
-    const char *note = rk_profile_note(summary->profile, index);
-    bool is_next = !note && (index == 0 || rk_profile_note(summary->profile, index - 1));
-    return is_next ? summary->diff_note : note;
-}
-
 static void write_profile_facts(struct json_writer *json, const struct summary *summary)
 {
     json_text(json, "format", rk_profile_format(summary->profile));
@@ -59,8 +52,8 @@ static void write_profile_facts(struct json_writer *json, const struct summary *
     }
     json_close(json, ']');
     json_open(json, "notes", '[');
-    for (size_t i = 0; note_of(summary, i); i++)
-        json_text(json, NULL, note_of(summary, i));
+    for (struct span notes = summary->notes; notes.size;)
+        json_string(json, NULL, span_take(&notes, '\n'));
     json_close(json, ']');
 }
 
@@ -143,8 +136,8 @@ static void add_profile_facts(struct card *card, const struct summary *summary)
         xml_close(&card->xml);
     }
     xml_close_fully(&card->xml);
-    for (size_t i = 0; note_of(summary, i); i++) {
-        buffer_add_text(&card->words, note_of(summary, i));
+    for (struct span notes = summary->notes; notes.size;) {
+        buffer_add(&card->words, span_take(&notes, '\n'));
         add_words(card, "p", "note");
     }
     xml_open(&card->xml, "nav");

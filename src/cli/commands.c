@@ -28,9 +28,13 @@ static rk_status plan_output(struct run *run)
                      : settings->command == CONVERT ? TARGET_PROFILE
                                                     : TARGET_IMAGE | TARGET_PROFILE | TARGET_REPORT;
     bool is_printed = is_standard_stream(settings->output);
-    if (settings->command == TOP || (wants_report(settings) && is_printed))
+    if (settings->command == TOP || (wants_report(settings) && is_printed && !settings->to))
         kinds = TARGET_REPORT;
     TRY(choose_target(&run->target, settings, kinds, run->error));
+    if (wants_report(settings) && is_printed && run->target->kind != TARGET_REPORT)
+        return fail_with(run->error, RK_ERROR_ARGUMENT,
+                         "the report goes to standard output, so the %s needs -o FILE",
+                         run->target->name);
 
     bool is_pprof = run->target->kind == TARGET_PROFILE && run->target->format == RK_EXPORT_PPROF;
     bool is_image = run->target->kind == TARGET_IMAGE;
@@ -42,6 +46,17 @@ static rk_status plan_output(struct run *run)
     return is_image ? look_init(&run->look, settings, run->error) : RK_OK;
 }
 
+static rk_status read_side(rk_profile **side, const struct run *run, size_t index)
+{
+    static const char nothing[] = "nothing 0";
+    const struct settings *settings = run->settings;
+    rk_status status = read_profiles(side, settings, &settings->inputs.at[index], 1, run->error);
+    if (status != RK_ERROR_EMPTY || !settings->accepts_empty_input)
+        return status;
+    print_note(settings, run->error->message);
+    return rk_collapse_memory(side, nothing, sizeof nothing - 1, "", NULL, run->error);
+}
+
 static rk_status read_both_sides(struct run *run)
 {
     const struct settings *settings = run->settings;
@@ -50,9 +65,9 @@ static rk_status read_both_sides(struct run *run)
         return fail_with(run->error, RK_ERROR_ARGUMENT,
                          "two profiles are needed: BEFORE and AFTER");
     rk_profile *before = NULL;
-    rk_status status = read_profiles(&before, settings, &paths[0], 1, run->error);
+    rk_status status = read_side(&before, run, 0);
     if (status == RK_OK)
-        status = read_profiles(&run->profile, settings, &paths[1], 1, run->error);
+        status = read_side(&run->profile, run, 1);
     if (status == RK_OK)
         status = error_locate(run->error, rk_profile_compare(run->profile, before, run->error),
                               paths[1]);

@@ -100,7 +100,7 @@ const struct option OPTIONS[] = {
     HEADING("Differentials"),
     OPTION("diff-color", "total|self", DRAWING, set_choice, AT(diff_color), "Colour by the change in total weight, or in own"),
     OPTION("negate", NULL, DRAWING, set_true, AT(layout.negate), "Swap red and blue"),
-    OPTION("absolute", NULL, DIFF | BATCH, set_true, AT(report.absolute), "Compare weights, and not shares"),
+    OPTION("absolute", NULL, DRAWING | TOP, set_true, AT(report.absolute), "Compare weights, and not shares"),
     OPTION("fail-on-regression", "POINTS", DIFF, set_positive, AT(report.gate), "Exit 1 if a function's own share grows by this many points"),
     OPTION("watch", "REGEX", DIFF, set_text, AT(report.watch), "Gate on the total share of each matching function instead"),
 
@@ -113,7 +113,7 @@ const struct option OPTIONS[] = {
     {"merge", NULL, BATCH, set_true, AT(merges), "Add one graph of everything, for each unit", 0, INCIDENTAL},
     OPTION("baseline", "FILE", BATCH, set_text, AT(baseline), "Add a differential against this profile, for each"),
     {"shard", "K/N", BATCH, set_shard, 0, "Draw only the Kth of N stable parts, and no gallery", 0, INCIDENTAL},
-    {"join", NULL, BATCH, set_true, AT(joins), "Draw nothing, and make the gallery of all that shards have left in the folder", 0, INCIDENTAL},
+    {"join", NULL, BATCH, set_true, AT(joins), "Draw nothing, and make the gallery of what the shards have left in the folder", 0, INCIDENTAL},
 
     OPTION("classic", NULL, 0, set_classic, 0, NULL),
     OPTION("minpercent", "PERCENT", 0, set_min_percent, 0, NULL),

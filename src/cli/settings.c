@@ -7,16 +7,16 @@ void settings_init(struct settings *settings, enum command command)
 {
     *settings = (struct settings){
         .command = command,
-        .collapse = RK_COLLAPSE_OPTIONS_INIT,
+        .collapse = rk_collapse_options_default(),
         .calls = UNSET,
-        .guess = RK_GUESS_OPTIONS_INIT,
-        .filter = RK_FILTER_OPTIONS_INIT,
-        .tree = RK_TREE_OPTIONS_INIT,
-        .layout = RK_LAYOUT_OPTIONS_INIT,
+        .guess = rk_guess_options_default(),
+        .filter = rk_filter_options_default(),
+        .tree = rk_tree_options_default(),
+        .layout = rk_layout_options_default(),
         .embeds = true,
-        .render = RK_RENDER_OPTIONS_INIT,
-        .export = RK_EXPORT_OPTIONS_INIT,
-        .report = RK_REPORT_OPTIONS_INIT,
+        .render = rk_render_options_default(),
+        .export = rk_export_options_default(),
+        .report = rk_report_options_default(),
         .report_format = UNSET,
     };
     settings->guess.mode = command == CONVERT ? RK_REPAIR_OFF : RK_REPAIR_AUTO;
@@ -30,6 +30,16 @@ rk_status string_list_add(string_list *list, struct span text, rk_error *error)
     list->at[list->count++] = copy;
     list->at[list->count] = NULL;
     return RK_OK;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void string_list_sort(string_list *list)
+{
+    vec_sort(list, by_text);
 }
 
 void string_list_free(string_list *list)
@@ -74,11 +84,9 @@ static void settle_filter(struct settings *settings)
 static void settle_picture(struct settings *settings)
 {
     settings->layout.color_own_change = settings->diff_color == 1;
-    /* Two columns of folded text are compared as they stand, since their maker has scaled them. */
-    bool compares_shares = settings->command != RENDER && !settings->report.absolute;
-    settings->tree.comparison = settings->layout.classic ? RK_COMPARE_CLASSIC
-                                : compares_shares        ? RK_COMPARE_SHARES
-                                                         : RK_COMPARE_WEIGHTS;
+    settings->tree.comparison = settings->layout.classic    ? RK_COMPARE_CLASSIC
+                                : settings->report.absolute ? RK_COMPARE_WEIGHTS
+                                                            : RK_COMPARE_SHARES;
     settings->tree.min_share = rk_layout_min_share(&settings->layout);
     if (settings->layout.shading == RK_SHADE_RANDOM)
         settings->layout.seed = (uint64_t)time(NULL) << 32 ^ (uint64_t)getpid();
@@ -96,8 +104,11 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settings->collapse.reader_options = items_of(&settings->reader_options);
     settings->collapse.split_samples = settings->calls == 0;
     settings->collapse.keep_call_sites = repairs || settings->filter.by_line;
-    /* The two sides of a differential must be repaired together, not each as it once was. */
-    settings->collapse.keep_guesses = repairs && settings->command != DIFF;
+    /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */
+    const rk_guess_options *guess = &settings->guess;
+    settings->collapse.keep_guesses = guess->mode == RK_REPAIR_AUTO && settings->command != DIFF &&
+                                      !guess->overlap && !guess->depth && guess->context < 0 &&
+                                      guess->confidence == 0 && !settings->repair_report;
     settings->report.count_name = settings->layout.count_name;
     return RK_OK;
 }

@@ -74,6 +74,7 @@ void settings_free(struct settings *settings);
 rk_status settings_settle(struct settings *settings, rk_error *error);
 
 rk_status string_list_add(string_list *list, struct span text, rk_error *error);
+void string_list_sort(string_list *list);
 void string_list_free(string_list *list);
 
 #endif

@@ -85,7 +85,7 @@ static rk_status read_profile(struct reading *reading)
 rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
                              const char *name, const rk_collapse_options *options, rk_error *error)
 {
-    static const rk_collapse_options defaults = RK_COLLAPSE_OPTIONS_INIT;
+    const rk_collapse_options defaults = rk_collapse_options_default();
     struct reading reading = {.options = options ? options : &defaults, .name = name};
     reading.error = error;
     *profile = NULL;

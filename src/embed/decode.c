@@ -1,7 +1,7 @@
 #include "embed/embed.h"
 #include "util/limits.h"
 
-enum { COLOR_SIZE = 3, ALL_FLAGS = 2 * EMBED_HAS_STARTS - 1, MOST_CONFIDENCE = 100 };
+enum { COLOR_SIZE = 3, ALL_FLAGS = 2 * EMBED_IS_RESHAPED - 1, MOST_CONFIDENCE = 100 };
 
 /* Once the data is found damaged, every further number reads as 0. */
 struct decoder {
@@ -15,6 +15,7 @@ struct decoder {
     id_vec names;   /* As locations. */
     id_vec entries; /* As stacks, after the empty one. */
     id_vec samples;
+    id_vec repaired_depths; /* For each sample that has lost its guessed frames, and otherwise 0. */
     id_vec frames;
 };
 
@@ -69,6 +70,7 @@ static void take_header(struct decoder *decoder)
     struct span name = take_bytes(decoder, take_count(decoder));
     struct span unit = take_bytes(decoder, take_count(decoder));
     profile->weight = profile_add_column(profile, name, unit);
+    profile->is_reshaped = decoder->flags & EMBED_IS_RESHAPED;
     if (decoder->flags & EMBED_HAS_BASELINE) {
         decoder->scales[1] = decoder->scales[0];
         profile->baseline = profile_add_column(profile, SPAN("before"), unit);
@@ -122,6 +124,7 @@ static struct sample as_recorded(struct decoder *decoder, struct sample sample, 
     id_vec *frames = &decoder->frames;
     if (!profile_allocated(profile, stacks_frames(&profile->stacks, sample.stack, frames)))
         return sample;
+    vec_last(&decoder->repaired_depths) = (uint32_t)frames->count;
     size_t kept = 0;
     for (size_t i = 0; i < frames->count; i++) {
         if (!frame_is_guessed(frames->at[i])) {
@@ -168,6 +171,8 @@ static void take_samples(struct decoder *decoder)
                                 .context = (uint16_t)(traits / 4),
                                 .is_cut = (uint16_t)(traits >> 1 & 1)};
         decoder->is_damaged |= sample.stack == EMPTY_STACK;
+        if (!profile_allocated(profile, vec_push(&decoder->repaired_depths, 0)))
+            break;
         sample = traits & 1 ? take_join(decoder, sample) : sample;
         profile_allocated(profile,
                           vec_push(&decoder->samples, profile_add_sample(profile, sample)));
@@ -177,16 +182,22 @@ static void take_samples(struct decoder *decoder)
             profile_add_value(profile, decoder->samples.at[i], column, take_value(decoder, column));
 }
 
-/* Stacks that have lost their guessed frames continue as far as their names do. */
-static uint32_t true_continues(const struct decoder *decoder, struct step step)
+/* `sample` and `last` are places among the stored samples. Where guessed frames have gone, this
+ * undoes what repair did to `continues`: names decide, but a stack that repeats keeps its count. */
+static uint32_t true_continues(const struct decoder *decoder, struct step step, size_t sample,
+                               size_t last)
 {
     const rk_profile *profile = decoder->profile;
+    const uint32_t *depths = decoder->repaired_depths.at;
     if (!profile->steps.count || vec_last(&profile->steps).lane != step.lane)
         return 0;
     size_t shared = stacks_shared_names(&profile->stacks, &profile->symbols,
                                         profile->samples.at[vec_last(&profile->steps).sample].stack,
                                         profile->samples.at[step.sample].stack);
-    return (uint32_t)MIN(shared, step.continues);
+    if (!depths[sample] && !depths[last])
+        return (uint32_t)MIN(shared, step.continues);
+    size_t new_calls = sample == last ? depths[sample] - MIN(depths[sample], step.continues) : 0;
+    return (uint32_t)(shared - MIN(shared, new_calls));
 }
 
 static void take_steps(struct decoder *decoder)
@@ -194,6 +205,7 @@ static void take_steps(struct decoder *decoder)
     rk_profile *profile = decoder->profile;
     struct decimal start = {0, decoder->scales[0]};
     struct step step = {0};
+    size_t last = 0;
     for (size_t left = take_count(decoder); left > 0 && is_going(decoder); left--) {
         size_t sample = take_number(decoder, decoder->samples.count);
         uint64_t calls = take_number(decoder, UINT32_MAX);
@@ -201,7 +213,8 @@ static void take_steps(struct decoder *decoder)
             break;
         step = (struct step){decoder->samples.at[sample], step.lane + (uint32_t)(calls & 1),
                              (uint32_t)(calls / 2)};
-        step.continues = true_continues(decoder, step);
+        step.continues = true_continues(decoder, step, sample, last);
+        last = sample;
         profile_add_step(profile, step);
         for (int column = 0; column < (int)profile->columns.count; column++)
             profile_set_step_value(profile, column, take_value(decoder, column));
@@ -259,6 +272,7 @@ rk_status embed_decode(rk_profile *profile, struct span bytes, bool keeps_guesse
     vec_free(&decoder.names);
     vec_free(&decoder.entries);
     vec_free(&decoder.samples);
+    vec_free(&decoder.repaired_depths);
     vec_free(&decoder.frames);
     return status;
 }

@@ -16,7 +16,8 @@ enum embed_flag {
     EMBED_WEIGHTS_ARE_COUNTS = 2,
     EMBED_HAS_COUNTS = 4,
     EMBED_IS_CHART = 8,
-    EMBED_HAS_STARTS = 16
+    EMBED_HAS_STARTS = 16,
+    EMBED_IS_RESHAPED = 32
 };
 
 typedef rk_status embed_color_fn(void *context, struct span name, struct color *color,

@@ -44,6 +44,7 @@ static void choose_columns(struct encoder *encoder)
         encoder->flags |= EMBED_HAS_COUNTS;
         encoder->columns[encoder->column_count++] = &profile->columns.at[profile->counts];
     }
+    encoder->flags |= profile->is_reshaped ? EMBED_IS_RESHAPED : 0;
     encoder->flags |= profile->is_chart ? EMBED_IS_CHART : 0;
     encoder->flags |= encoder->columns[0]->step_starts.count ? EMBED_HAS_STARTS : 0;
 }

@@ -3,7 +3,7 @@
 rk_status rk_export(const rk_profile *profile, FILE *out, const rk_export_options *options,
                     rk_error *error)
 {
-    static const rk_export_options defaults = RK_EXPORT_OPTIONS_INIT;
+    const rk_export_options defaults = rk_export_options_default();
     options = options ? options : &defaults;
     TRY(check_version(options->version, error));
     if (options->format == RK_EXPORT_PPROF)

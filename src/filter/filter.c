@@ -124,6 +124,9 @@ static rk_status rewrite_profile(struct filter *filter, rk_profile *profile, rk_
     enum filter_step furthest = filter_samples(filter);
     filter_steps(filter);
     rewrite_finish(&filter->rewrite);
+    const rk_filter_options *options = filter->rules.options;
+    profile->is_reshaped |=
+        options->reverse || has_items(options->base) || has_items(options->hide);
     TRY(filter->rules.status);
     TRY(profile_check(profile, error));
     return furthest == STEP_COUNT ? RK_OK : fail_empty(filter->rules.options, furthest, error);

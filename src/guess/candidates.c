@@ -15,6 +15,9 @@ enum { MOST_EXAMINED = 64, MOST_EXAMINED_FOR_ROOT = 4096 };
 /* How much better than staying a place must be, for a body that may well be whole. */
 #define ODDS_TO_MOVE 100.0F
 
+/* A function is a true root if it starts this many stacks for each that it stands inside. */
+#define ROOT_DOMINANCE 3.0F
+
 /* Walks a body's occurrences from the longest overlap down. */
 struct walk {
     const struct overlaps *overlaps;
@@ -144,8 +147,8 @@ static bool should_stay(const struct plan *plan, uint32_t body, float score, flo
     trie_node root = facts->end;
     while (overlaps->nodes[root].depth > 1)
         root = stacks_parent(&overlaps->trie, root);
-    /* A function that is mostly seen as a root is one, like the callback of an event loop. */
-    return overlaps->weight_inside[stacks_leaf(&overlaps->trie, root)] <
+    /* An event loop's callback is both a root and, now and then, a callee. */
+    return ROOT_DOMINANCE * overlaps->weight_inside[stacks_leaf(&overlaps->trie, root)] <
            overlaps->nodes[root].weight;
 }
 

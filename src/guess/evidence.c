@@ -11,7 +11,9 @@ enum {
     PILE_UP_FACTOR = 2,
     NEIGHBOURS = 6,
     /* Programs have few true roots, even counting threads and callbacks. */
-    MANY_ROOTS = 12
+    MANY_ROOTS = 12,
+    /* So few could be threads that start in a function which others call too. */
+    FEW_ROOTS = 2
 };
 
 struct level {
@@ -105,8 +107,10 @@ static bool is_fixed_limit(const struct census *census, uint32_t limit)
     size_t suspects_short = 0;
     size_t suspects_past = 0;
     size_t others_past = 0;
+    size_t any_past = 0;
     for (uint32_t depth = 1; depth < census->levels.count; depth++) {
         const struct level *level = &census->levels.at[depth];
+        any_past += depth > limit ? level->suspects + level->others : 0;
         if (depth + LIMIT_SLACK < limit) {
             suspects_short += level->suspects;
             nearby += depth + LIMIT_SLACK + NEIGHBOURS >= limit ? level->weight / NEIGHBOURS : 0;
@@ -115,6 +119,8 @@ static bool is_fixed_limit(const struct census *census, uint32_t limit)
             others_past += level->others;
         }
     }
+    if (census->false_roots <= FEW_ROOTS && (any_past || nearby == 0))
+        return false;
     const struct level *level = &census->levels.at[limit];
     return level->suspect_weight > PILE_UP_FACTOR * nearby && suspects_short < level->suspects &&
            others_past <= suspects_past;
@@ -141,7 +147,7 @@ static uint32_t median_false_root_depth(const struct census *census)
 static void find_limit(struct evidence *evidence, const struct census *census)
 {
     evidence->false_roots = census->false_roots;
-    if (!census->suspects)
+    if (!census->suspects || evidence->survey->profile->is_reshaped)
         return;
     uint32_t depth = commonest_suspect_depth(census);
     bool has_many = census->false_roots >= MANY_ROOTS && census->false_roots * 2 > census->roots;
@@ -236,13 +242,15 @@ enum standing evidence_judge(const struct evidence *evidence, struct shape shape
         return STANDING_CUT;
     if (is_unknown(evidence, shape.root))
         return STANDING_WHOLE;
+    /* When all are tried, a depth only says which are not. */
+    bool is_only_a_floor = evidence->tries_all && evidence->is_limit_given;
     if (evidence->limit_kind != LIMIT_NONE && shape.depth >= evidence->floor) {
         bool is_at_limit = evidence->limit_kind == LIMIT_FIXED && shape.depth >= evidence->limit;
         if (evidence->roots[shape.root].shallowest >= evidence->floor)
-            return is_at_limit ? STANDING_CUT : STANDING_SUSPECT;
+            return is_at_limit && !is_only_a_floor ? STANDING_CUT : STANDING_SUSPECT;
         if (is_at_limit || evidence->limit_kind == LIMIT_VARIED)
             return stands_inside(evidence, shape) ? STANDING_DOUBTED : STANDING_WHOLE;
     }
-    bool is_tried = evidence->tries_all && !evidence->is_limit_given;
+    bool is_tried = evidence->tries_all && !is_only_a_floor;
     return is_tried && stands_inside(evidence, shape) ? STANDING_TRIED : STANDING_WHOLE;
 }

@@ -53,7 +53,7 @@ static rk_status check_options(const rk_guess_options *options, rk_error *error)
 
 rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_error *error)
 {
-    static const rk_guess_options defaults = RK_GUESS_OPTIONS_INIT;
+    const rk_guess_options defaults = rk_guess_options_default();
     options = options ? options : &defaults;
     TRY(check_options(options, error));
     if (options->mode == RK_REPAIR_OFF)

@@ -38,9 +38,12 @@ static rk_status parse_map(rk_color_map *map, struct settings_file file, rk_erro
         /* The last arrow, since names have them too. */
         size_t arrow = span_find_last(line, "->");
         struct color color;
-        if (arrow == SPAN_NOT_FOUND || !color_parse(span_trim(span_from(line, arrow + 2)), &color))
+        if (arrow == SPAN_NOT_FOUND)
             return settings_locate(&file, fail_with(error, RK_ERROR_DATA, "not NAME->rgb(R,G,B)"),
                                    error);
+        /* flamegraph.pl leaves such a name without its colour, and there is nothing to keep. */
+        if (!color_parse(span_trim(span_from(line, arrow + 2)), &color))
+            continue;
         if (!color_map_settle(map, span_head(line, arrow), &color))
             return fail_memory(error);
     }

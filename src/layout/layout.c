@@ -19,7 +19,7 @@ static double or_default(double value, double otherwise)
 
 static rk_layout_options with_defaults(const rk_layout_options *given)
 {
-    rk_layout_options options = given ? *given : (rk_layout_options)RK_LAYOUT_OPTIONS_INIT;
+    rk_layout_options options = given ? *given : rk_layout_options_default();
     options.width = or_default(options.width, 1200);
     options.frame_height = or_default(options.frame_height, options.classic ? 16 : 17);
     options.font_size = or_default(options.font_size, options.classic ? 12 : 11);

@@ -124,6 +124,7 @@ static bool import_begin(struct import *import, rk_profile *into, const rk_profi
         return false;
     for (size_t i = 0; i < from->columns.count; i++)
         import->columns[i] = NO_COLUMN;
+    into->is_reshaped |= from->is_reshaped;
     import_stacks(import);
     import_strings(import, &into->notes, &from->notes);
     return true;

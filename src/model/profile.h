@@ -84,6 +84,7 @@ struct rk_profile {
     int counts;          /* The one that counts the samples behind the weights, or NO_COLUMN. */
     int baseline_counts; /* The same for the baseline. */
 
+    bool is_reshaped; /* A filter has moved its roots, so false ones are no sign of a cut. */
     bool is_chart;
     VEC(struct step) steps;
     uint32_t lane_count;

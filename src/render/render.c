@@ -14,7 +14,7 @@ static void render_svgz(const rk_picture *picture, struct buffer *out)
 rk_status rk_render(const rk_picture *picture, FILE *out, const rk_render_options *options,
                     rk_error *error)
 {
-    static const rk_render_options defaults = RK_RENDER_OPTIONS_INIT;
+    const rk_render_options defaults = rk_render_options_default();
     options = options ? options : &defaults;
     TRY(check_version(options->version, error));
 

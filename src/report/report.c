@@ -51,7 +51,7 @@ static rk_status fill(rk_report *report, const rk_profile *profile,
 rk_status rk_report_build(rk_report **report, const rk_profile *profile,
                           const rk_report_options *options, rk_error *error)
 {
-    static const rk_report_options defaults = RK_REPORT_OPTIONS_INIT;
+    const rk_report_options defaults = rk_report_options_default();
     options = options ? options : &defaults;
     *report = NULL;
     TRY(check_version(options->version, error));

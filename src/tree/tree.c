@@ -45,7 +45,10 @@ static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_opt
     tree->is_chart = profile->is_chart;
     tree->is_differential = rk_profile_is_differential(profile);
     tree->comparison = options->comparison;
-    if (profile->baseline == NO_COLUMN || options->comparison != RK_COMPARE_SHARES)
+    /* Negative weights are changes already, and have no total to take shares of. */
+    if (profile->baseline == NO_COLUMN && tree->comparison == RK_COMPARE_SHARES)
+        tree->comparison = RK_COMPARE_WEIGHTS;
+    if (tree->comparison != RK_COMPARE_SHARES)
         return;
     int64_t before = column_total(&profile->columns.at[profile->baseline]);
     int64_t after = column_total(profile_weight_column(profile));
@@ -56,7 +59,7 @@ static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_opt
 rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree_options *options,
                         rk_error *error)
 {
-    static const rk_tree_options defaults = RK_TREE_OPTIONS_INIT;
+    const rk_tree_options defaults = rk_tree_options_default();
     options = options ? options : &defaults;
     *tree = NULL;
     TRY(check_version(options->version, error));

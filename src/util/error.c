@@ -47,7 +47,7 @@ rk_status check_version(unsigned version, rk_error *error)
     if (version == 1)
         return RK_OK;
     return fail_with(error, RK_ERROR_ARGUMENT,
-                     "options of version %u are not known; start from their _INIT macro", version);
+                     "options of version %u are not known; start from their _default()", version);
 }
 
 rk_status check_written(FILE *out, rk_error *error)

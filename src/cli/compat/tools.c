@@ -77,7 +77,7 @@ static const struct tool_flag GUESS[] = {
 
 #define COLLAPSE "accept-empty reader-option=raw-rust from="
 #define DRAW "from=folded no-embed calls=merge "
-#define COMPARE_FOLDED "from=folded counts=1 to=folded"
+#define COMPARE_FOLDED "accept-empty from=folded counts=1 to=folded"
 #define FOLD_RECURSION "accept-empty from=folded counts=1 fold-recursion"
 
 const struct tool TOOLS[] = {

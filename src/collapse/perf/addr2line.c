@@ -99,18 +99,42 @@ static void read_answer(struct addr2line *addr2line, FILE *answers)
     }
 }
 
+/* Nothing marks the end of an answer, so each question is followed by this one, to be echoed. */
+#define LAST_QUESTION "\nffffffffffffffff\n"
+
+static void ask(struct addr2line *addr2line, FILE *answers, const char *questions)
+{
+    size_t size = strlen(questions);
+    if (send(fileno(answers), questions, size, MSG_NOSIGNAL) != (ssize_t)size)
+        return;
+    read_answer(addr2line, answers);
+    read_line(addr2line, answers);
+    read_line(addr2line, answers);
+}
+
+static bool is_symbol_character(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || c == '.';
+}
+
 struct span addr2line_look_up(struct addr2line *addr2line, const struct perf_frame *frame)
 {
+    /* addr2line would take a longer line for two questions. */
+    char questions[96 + sizeof LAST_QUESTION];
     buffer_clear(&addr2line->names);
     FILE *answers = process_for(addr2line, frame->module);
-    /* Nothing marks the end of an answer, so a second question follows, to be echoed. */
-    char questions[48];
-    int size =
-        snprintf(questions, sizeof questions, "%jx\nffffffffffffffff\n", (uintmax_t)frame->address);
-    if (answers && send(fileno(answers), questions, (size_t)size, MSG_NOSIGNAL) == size) {
-        read_answer(addr2line, answers);
-        read_line(addr2line, answers);
-        read_line(addr2line, answers);
+    if (!answers)
+        return SPAN("");
+    snprintf(questions, sizeof questions, "%jx" LAST_QUESTION, (uintmax_t)frame->address);
+    ask(addr2line, answers, questions);
+
+    /* The address may be of the running program and not of its file. The symbol is of both. */
+    struct span place = {frame->symbol.at, frame->symbol.size + frame->offset.size};
+    if (!addr2line->names.size && frame->offset.size &&
+        span_all(frame->symbol, is_symbol_character) &&
+        place.size <= sizeof questions - sizeof LAST_QUESTION) {
+        snprintf(questions, sizeof questions, "%.*s" LAST_QUESTION, (int)place.size, place.at);
+        ask(addr2line, answers, questions);
     }
     return buffer_span(&addr2line->names);
 }

@@ -109,6 +109,7 @@ bool perf_parse_frame(struct span line, struct perf_frame *frame)
     line = span_trim_right(line);
     frame->module = take_module(&line);
     frame->symbol = name_without_offset(line);
+    frame->offset = span_from(line, frame->symbol.size);
     return true;
 }
 

@@ -19,6 +19,7 @@ struct perf_header {
 struct perf_frame {
     uint64_t address;
     struct span symbol;
+    struct span offset; /* With its "+". */
     struct span module;
 };
 

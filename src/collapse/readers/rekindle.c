@@ -38,7 +38,7 @@ static rk_status close_element(void *context, struct span name, struct span text
 
 static rk_status unpack(const struct reading *reading, struct span packed, struct buffer *bytes)
 {
-    static const rk_collapse_options quietly = RK_COLLAPSE_OPTIONS_INIT;
+    const rk_collapse_options quietly = rk_collapse_options_default();
     struct reading inner = {.error = reading->error};
     rk_status status = input_open(&inner.input, read_from_span, &packed, &quietly, inner.error);
     if (status == RK_OK)
@@ -63,8 +63,12 @@ static rk_status read_document(struct document *document, struct buffer *bytes)
     if (!base64_decode_in_place(&document->data))
         return fail_with(reading->error, RK_ERROR_DATA, "its embedded data is not base64");
     TRY(unpack(reading, buffer_span(&document->data), bytes));
-    return embed_decode(reading->profile, buffer_span(bytes), reading->options->keep_guesses,
-                        reading->error);
+    TRY(embed_decode(reading->profile, buffer_span(bytes), reading->options->keep_guesses,
+                     reading->error));
+    if (profile_has_guesses(reading->profile))
+        reading_note(reading, "using the guesses stored in it; %s gives the stacks as recorded",
+                     "--repair=off");
+    return RK_OK;
 }
 
 static rk_status read_rekindle(struct reading *reading)

@@ -180,7 +180,7 @@ export const COMMANDS = {
   },
   recorded: {
     key: 'r',
-    text: 'Show stacks as recorded, or with guesses',
+    text: 'As recorded, or with guesses',
     applies: (viewer) => viewer.source.hasGuesses,
     run: (viewer) => viewer.change({ asRecorded: !viewer.state.asRecorded }),
   },

@@ -13,12 +13,17 @@ export function withoutGuesses(profile) {
   const { entries, samples } = profile;
   const tree = newCalls(entries.count, false);
   const childOf = childFinder(tree);
+  // For each sample, how many frames it loses, or null if it has no guess.
+  /** @type {(number | null)[]} */
+  const lost = [];
   const entry = samples.entry.map((leaf, sample) => {
     let marker = samples.marker[sample];
     let node = 0;
+    lost[sample] = null;
     for (const frame of pathTo(entries, leaf)) {
       const name = entries.isGuessed[frame] ? marker : entries.name[frame];
-      if (entries.isGuessed[frame]) marker = 0;
+      if (entries.isGuessed[frame])
+        [marker, lost[sample]] = [0, (lost[sample] ?? 0) + Number(!name)];
       if (name) node = childOf(node, name);
     }
     return node;
@@ -29,7 +34,30 @@ export function withoutGuesses(profile) {
     name: tree.name,
     isGuessed: new Uint8Array(tree.count),
   };
-  return { ...profile, entries: recorded, samples: { ...samples, entry }, hasGuesses: false };
+  const steps = profile.steps && {
+    ...profile.steps,
+    continues: recordedContinues(profile.steps, lost),
+  };
+  return {
+    ...profile,
+    entries: recorded,
+    samples: { ...samples, entry },
+    steps,
+    hasGuesses: false,
+  };
+}
+
+/**
+ * Beside a guess, all frames go on that have the same names, unless a stack repeats.
+ * @param {Steps} steps
+ * @param {(number | null)[]} lost
+ */
+function recordedContinues({ continues, sample }, lost) {
+  return continues.map((count, step) => {
+    const [now, before] = [sample[step], sample[Math.max(step - 1, 0)]];
+    if (lost[now] === null && lost[before] === null) return count;
+    return now === before ? Math.max(count - (lost[now] ?? 0), 0) : 2 ** 31 - 1;
+  });
 }
 
 /**

@@ -2,6 +2,7 @@
 import { pathTo } from './calls.js';
 import { colorOf, isDarkColor } from './colors.js';
 import { MARGIN, part, svgElement } from './dom.js';
+import { FINEST_DETAIL } from './scene.js';
 import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
 
 /** @import { Box, Scene } from './scene.js' */
@@ -100,13 +101,19 @@ function paintMarks({ matches, settings, view }, { boxes, slivers }) {
   /** @type {(values: Float64Array) => (box: Box) => number} */
   const shareOf = (values) => (box) =>
     (box.width * values[box.node]) / (total[box.node] + baseline[box.node]);
+  // Nothing is drawn above the finest slivers, so they stand for their callees too.
+  /** @param {Box} box */
+  const hasMatch = ({ node, width }) =>
+    Boolean(
+      width < FINEST_DETAIL ? matches?.atOrBelow[node] : matches?.ofName[view.calls.name[node]],
+    );
   part('guesses').replaceChildren(
     pathOf(boxes, shareOf(weak), { fill: '#fff', opacity: 0.35 }),
     pathOf(boxes, shareOf(guessed), { fill: 'url(#hatch)' }),
   );
   part('silhouette').replaceChildren(
     pathOf(slivers, (box) => box.width, { class: 'rk-sliver' }),
-    pathOf(slivers, (box) => (matches?.atOrBelow[box.node] ? 1 : 0), {
+    pathOf(slivers, (box) => Number(hasMatch(box)), {
       fill: settings.searchColor,
     }),
   );

@@ -24,7 +24,7 @@ import { MARGIN } from './dom.js';
  * @property {Box[]} slivers Too narrow to be frames.
  */
 
-const FINEST_DETAIL = 0.25;
+export const FINEST_DETAIL = 0.25;
 const FLAT = { beyondDepth: 24, readableWidth: 50, height: 3 };
 
 /**
