@@ -3,6 +3,7 @@ project(rekindle VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Flame graphs and charts, with repair of truncated stacks")
 
 option(REKINDLE_TESTS "Build the tests" OFF)
+option(REKINDLE_FUZZ "Build the tests' libFuzzer target, which needs clang" OFF)
 option(REKINDLE_WERROR "Make warnings errors" OFF)
 set(REKINDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -30,8 +31,13 @@ if(REKINDLE_SANITIZE)
   add_compile_options(-fsanitize=${REKINDLE_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${REKINDLE_SANITIZE})
 endif()
+if(REKINDLE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 
 add_subdirectory(src)
+add_subdirectory(examples)
 if(REKINDLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

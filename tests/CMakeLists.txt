@@ -11,3 +11,21 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE test_support objects)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Lets a test make any allocation of our own fail.
+target_link_options(test_allocation PRIVATE
+                    "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
+
+add_library(fuzz_targets OBJECT fuzz/targets.c)
+target_link_libraries(fuzz_targets PUBLIC objects)
+target_include_directories(fuzz_targets PUBLIC .)
+target_link_libraries(test_fuzz_finds PRIVATE fuzz_targets)
+
+add_library(fuzz_main OBJECT fuzz/main.c)
+target_link_libraries(fuzz_main PUBLIC fuzz_targets)
+if(REKINDLE_FUZZ)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_main fuzz_targets objects)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <dirent.h>
+
 void assert_contains(const char *text, const char *part)
 {
     if (!strstr(text, part))
@@ -74,6 +76,47 @@ void assert_noted(const rk_profile *profile, const char *part_of_note)
             return;
     const char *first = rk_profile_note(profile, 0);
     fail_msg("no note has '%s'; the first is '%s'", part_of_note, first ? first : "");
+}
+
+struct buffer rendered(const rk_profile *profile, const rk_layout_options *layout,
+                       rk_image_format format)
+{
+    rk_tree *tree = NULL;
+    rk_picture *picture = NULL;
+    struct buffer bytes = {0};
+    FILE *out = open_memstream(&bytes.at, &bytes.size);
+    assert_ok(rk_tree_build(&tree, profile, NULL, &error));
+    assert_ok(rk_layout(&picture, tree, layout, &error));
+    assert_ok(
+        rk_render(picture, out, &(rk_render_options){.version = 1, .format = format}, &error));
+    fclose(out);
+    rk_picture_free(picture);
+    rk_tree_free(tree);
+    bytes.capacity = bytes.size + 1;
+    return bytes;
+}
+
+size_t for_each_file(const char *folder, void (*visit)(struct span bytes, const void *context),
+                     const void *context)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/%s", SOURCE_DIR, folder);
+    DIR *listing = opendir(buffer_text(&path));
+    size_t count = 0;
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.' || span_ends(span_of(entry->d_name), ".expected"))
+            continue;
+        buffer_clear(&path);
+        buffer_printf(&path, "%s/%s", folder, entry->d_name);
+        struct buffer bytes = load_file(buffer_text(&path));
+        visit(buffer_span(&bytes), context);
+        buffer_free(&bytes);
+        count++;
+    }
+    if (listing)
+        closedir(listing);
+    buffer_free(&path);
+    return count;
 }
 
 uint32_t random_below(uint64_t *seed, uint32_t bound)

@@ -4,8 +4,7 @@
 
 #include "util/buffer.h"
 
-#include <rekindle/collapse.h>
-#include <rekindle/export.h>
+#include <rekindle/rekindle.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -19,6 +18,8 @@
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 #define READ_WITH(...) (&(rk_collapse_options){.version = 1, __VA_ARGS__})
+#define FILTER_WITH(...) (&(rk_filter_options){.version = 1, __VA_ARGS__})
+#define LAYOUT_WITH(...) (&(rk_layout_options){.version = 1, __VA_ARGS__})
 #define EXPORT_WITH(...) (&(rk_export_options){.version = 1, __VA_ARGS__})
 
 #define assert_ok(call)                                                                            \
@@ -45,6 +46,15 @@ void assert_reads_as(const char *text, const rk_collapse_options *options, const
 void assert_refused(const char *text, const rk_collapse_options *options, rk_status status,
                     const char *part_of_message);
 void assert_noted(const rk_profile *profile, const char *part_of_note);
+
+/* What rk_render() writes of a profile. The caller frees the buffer. */
+struct buffer rendered(const rk_profile *profile, const rk_layout_options *layout,
+                       rk_image_format format);
+
+/* Calls `visit` with the bytes of each file in a folder of the source tree, but for the expected
+ * outputs. Returns how many there were. */
+size_t for_each_file(const char *folder, void (*visit)(struct span bytes, const void *context),
+                     const void *context);
 
 /* The next number below `bound` of the sequence that a seed starts. */
 uint32_t random_below(uint64_t *seed, uint32_t bound);

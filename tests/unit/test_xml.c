@@ -47,7 +47,7 @@ static rk_status hear_close(void *context, struct span name, struct span text)
 static rk_status hear(struct hearing *hearing, const char *text)
 {
     static const struct xml_handler handler = {.open = hear_open, .close = hear_close};
-    static const rk_collapse_options options = RK_COLLAPSE_OPTIONS_INIT;
+    const rk_collapse_options options = rk_collapse_options_default();
     *hearing = (struct hearing){.unread = span_of(text)};
     struct reading *reading = &hearing->reading;
     *reading = (struct reading){.profile = profile_new(), .error = &hearing->error};

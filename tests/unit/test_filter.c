@@ -1,0 +1,79 @@
+#include "support.h"
+
+static void assert_filters(const char *text, bool is_chart, const rk_filter_options *options,
+                           const char *expected)
+{
+    rk_profile *profile = read_text(text, READ_WITH(.keep_order = is_chart));
+    assert_ok(rk_filter(profile, options, &error));
+    assert_folded(profile, expected);
+    rk_profile_free(profile);
+}
+
+static void assert_fails(const rk_filter_options *options, rk_status status, const char *message)
+{
+    rk_profile *profile = read_text("a;b 1\na;c 2\n", NULL);
+    rk_error error;
+    assert_int_equal(rk_filter(profile, options, &error), status);
+    assert_contains(error.message, message);
+    rk_profile_free(profile);
+}
+
+TEST(base_starts_stacks_at_a_frame)
+{
+    const char *text = "s;work;x;work;y 6\nwork 2\ns;worker 9\ns;flush_[k] 4\n";
+    assert_filters(text, false, FILTER_WITH(.base = LIST("work")), "work 2\nwork;y 6\n");
+    assert_filters(text, false, FILTER_WITH(.base = LIST("work", "flush"), .base_outermost = true),
+                   "flush_[k] 4\nwork 2\nwork;x;work;y 6\n");
+}
+
+TEST(patterns_keep_drop_hide_and_rename)
+{
+    const char *text = "m;a;x 1\nm;b;x 2\nm;b;y 4\n";
+    assert_filters(text, false, FILTER_WITH(.focus = LIST("^a", "y")), "m;a;x 1\nm;b;y 4\n");
+    assert_filters(text, false, FILTER_WITH(.ignore = LIST("b")), "m;a;x 1\n");
+    assert_filters(text, false, FILTER_WITH(.hide = LIST("[ab]")), "m;x 3\nm;y 4\n");
+    assert_filters(text, false, FILTER_WITH(.rename = LIST("^(?=[ab])(.)=<$1>", "[xy]=z")),
+                   "m;<a>;z 1\nm;<b>;z 6\n");
+    assert_filters("a 1\nb 2\n", false, FILTER_WITH(.hide = LIST("a")), "[no stack] 1\nb 2\n");
+}
+
+TEST(recursion_folds_and_stacks_turn)
+{
+    assert_filters("a;b;b;c;b 1\na;b;c;b;b 2\n", false, FILTER_WITH(.fold_recursion = true),
+                   "a;b;c;b 3\n");
+    assert_filters("a;b;c 1\nd;c 2\n", false, FILTER_WITH(.reverse = true), "c;b;a 1\nc;d 2\n");
+    assert_filters("a;--;b;--;c 1\n", false, FILTER_WITH(.annotate_wakers = true),
+                   "a;--;b_[w];--;c_[w] 1\n");
+}
+
+TEST(a_filter_that_leaves_nothing_is_named)
+{
+    assert_fails(FILTER_WITH(.focus = LIST("b"), .base = LIST("c")), RK_ERROR_EMPTY, "--base 'c'");
+    assert_fails(FILTER_WITH(.focus = LIST("z"), .base = LIST("c")), RK_ERROR_EMPTY, "--focus 'z'");
+    assert_fails(FILTER_WITH(.ignore = LIST("a")), RK_ERROR_EMPTY, "--ignore 'a'");
+    assert_fails(FILTER_WITH(.hide = LIST(".")), RK_ERROR_EMPTY, "--hide '.'");
+    assert_fails(FILTER_WITH(.labels = LIST("k=v")), RK_ERROR_EMPTY, "--label 'k=v'");
+    assert_fails(FILTER_WITH(.focus = LIST("(")), RK_ERROR_ARGUMENT, "pattern '('");
+    assert_fails(FILTER_WITH(.rename = LIST("a")), RK_ERROR_ARGUMENT, "PATTERN=TEXT");
+}
+
+TEST(calls_stay_what_they_were)
+{
+    assert_filters("a;b;x 1\na;b;y 2\n", true, FILTER_WITH(.hide = LIST("[xy]")), "a;b 3\n");
+    assert_filters("a;x;b 1\na;y;b 2\n", true, FILTER_WITH(.hide = LIST("[xy]")), "a;b 1\na;b 2\n");
+    assert_filters("a;b 1\na;c 1\na;b 2\n", true, FILTER_WITH(.ignore = LIST("c")),
+                   "a;b 1\na;b 2\n");
+    assert_filters("a;b 1\na;b 2\n", true, FILTER_WITH(.merge_calls = true), "a;b 3\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(base_starts_stacks_at_a_frame),
+        cmocka_unit_test(patterns_keep_drop_hide_and_rename),
+        cmocka_unit_test(recursion_folds_and_stacks_turn),
+        cmocka_unit_test(a_filter_that_leaves_nothing_is_named),
+        cmocka_unit_test(calls_stay_what_they_were),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,165 @@
+#include "support.h"
+
+#define GUESS_WITH(...) (&(rk_guess_options){.version = 1, .context = -1, __VA_ARGS__})
+
+static void assert_repairs(const char *text, const rk_guess_options *options, const char *expected)
+{
+    rk_profile *profile = read_text(text, NULL);
+    assert_ok(rk_guess(profile, options, &error));
+    assert_folded(profile, expected);
+    rk_profile_free(profile);
+}
+
+TEST(markers_are_replaced_by_callers)
+{
+    assert_repairs("m;a;b 1\n[Truncated];a;b;c 2\n<Truncated-stack>;b;c;d 4\n[truncated];z 8\n",
+                   NULL, "[truncated];z 8\nm;a;b 1\nm;a;b;c 2\nm;a;b;c;d 4\n");
+}
+
+TEST(one_process_never_borrows_from_another)
+{
+    assert_repairs("p;m;a;b 1\nq;n;a;b 1\nq;[truncated];a;b;c 2\nr;[truncated];a;b 4\n", NULL,
+                   "p;m;a;b 1\nq;n;a;b 1\nq;n;a;b;c 2\nr;[truncated];a;b 4\n");
+}
+
+TEST(without_evidence_only_all_acts)
+{
+    const char *text = "[unknown];a;b;c 1\na;b;c;d 9\nm;[unknown];a;b;c 1\n";
+    assert_repairs(text, GUESS_WITH(.overlap = 3), text);
+    assert_repairs("a;b;c;d 9\nm;a;b;c 1\nm;a;b;x 1\n",
+                   GUESS_WITH(.mode = RK_REPAIR_ALL, .overlap = 3),
+                   "m;a;b;c 1\nm;a;b;c;d 9\nm;a;b;x 1\n");
+    assert_repairs("[unknown];a;b 1\nm;[unknown];a;b 1\nm;[unknown];a;c 1\n",
+                   GUESS_WITH(.mode = RK_REPAIR_ALL, .overlap = 2),
+                   "[unknown];a;b 1\nm;[unknown];a;b 1\nm;[unknown];a;c 1\n");
+}
+
+TEST(a_thread_root_that_others_call_is_no_limit)
+{
+    const char *text = "a;b;c;d;e;f;g;h;i;j;k;l 9\nmain;a;b;c;d;e;f;g;h;i;j;k;l 1\nmain;init 10\n";
+    assert_repairs(text, NULL, text);
+}
+
+TEST(when_all_are_tried_a_depth_marks_none_as_cut)
+{
+    const char *text = "main;a;b 1\nstart;c;d 2\n";
+    assert_repairs(text, GUESS_WITH(.mode = RK_REPAIR_ALL, .depth = 3), text);
+}
+
+TEST(a_given_depth_and_confidence_rule)
+{
+    const char *text = "a;b;c 5\nm;a 1\nn;a 1\n";
+    assert_repairs("a;b;c 5\nm;a 1\n", GUESS_WITH(.depth = 3), "m;a 1\nm;a;b;c 5\n");
+    assert_repairs(text, GUESS_WITH(.depth = 3, .confidence = 0.9),
+                   "[truncated];a;b;c 5\nm;a 1\nn;a 1\n");
+}
+
+TEST(call_sites_break_ties)
+{
+#define SAMPLE(frames) "k 1 1.0: 1 cycles:\n" frames "\n"
+    const char *text = SAMPLE("\t30 b (k)\n\t21 a (k)\n\t10 m (k)\n")
+        SAMPLE("\t30 b (k)\n\t22 a (k)\n\t11 n (k)\n") SAMPLE(
+            "\t40 c (k)\n\t30 b (k)\n\t22 a (k)\n\tffffffffffffffff [unknown] ([unknown])\n");
+    rk_profile *profile = read_text(text, READ_WITH(.keep_call_sites = true));
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "k;m;a;b 1\nk;n;a;b 1\nk;n;a;b;c 1\n");
+    rk_profile_free(profile);
+}
+
+TEST(a_chart_keeps_its_calls)
+{
+    rk_profile *profile = read_text("m;a;b 1\n[truncated];a;b;c 2\n[truncated];a;b;c 3\n",
+                                    READ_WITH(.keep_order = true));
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "m;a;b 1\nm;a;b;c 2\nm;a;b;c 3\n");
+    rk_profile_free(profile);
+}
+
+TEST(deep_recursion_is_joined)
+{
+    struct buffer text = {0};
+    for (int depth = 1; depth <= 2000; depth++) {
+        buffer_add_text(&text, depth < 2000 ? "main" : "fib");
+        for (int i = 1; i < depth; i++)
+            buffer_add_text(&text, ";fib");
+        buffer_printf(&text, " %d\n", depth < 2000 ? 1 : 500);
+    }
+    rk_profile *profile = read_bytes(buffer_span(&text), NULL);
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_noted(profile, "a limit of 2000 frames; guessed callers for 20.0%");
+    rk_profile_free(profile);
+    buffer_free(&text);
+}
+
+/* Keeps the last `limit` frames of each line, behind a process name. */
+static struct buffer cut_lines(struct span lines, size_t limit)
+{
+    struct buffer cut = {0};
+    while (lines.size) {
+        struct span line = span_take(&lines, '\n');
+        size_t start = line.size;
+        for (size_t frames = 0; start > 0; start--)
+            if (line.at[start - 1] == ';' && ++frames == limit)
+                break;
+        buffer_printf(&cut, "node;%.*s\n", (int)(line.size - start), line.at + start);
+    }
+    return cut;
+}
+
+static double weight_of_shared_lines(struct span truth, struct buffer *result)
+{
+    double weight = 0;
+    for (struct span rest = buffer_span(result); truth.size;) {
+        struct span line = span_take(&truth, '\n');
+        struct span next = rest;
+        while (rest.size && span_compare(span_take(&next, '\n'), line) < 0)
+            rest = next;
+        uint64_t count = 0;
+        if (span_equal(span_head(rest, line.size), line) &&
+            span_to_unsigned(span_take_last_word(&line), &count))
+            weight += (double)count;
+    }
+    return weight;
+}
+
+TEST(a_real_profile_is_left_alone_when_whole_and_restored_when_cut)
+{
+    struct buffer bytes = load_file("examples/profiles/webpack.folded.gz");
+    rk_profile *whole = read_bytes(buffer_span(&bytes), NULL);
+    struct buffer lines = exported(whole, NULL);
+    assert_ok(rk_guess(whole, NULL, &error));
+    assert_folded(whole, buffer_text(&lines));
+    assert_null(rk_profile_note(whole, 0));
+
+    struct buffer truth = cut_lines(buffer_span(&lines), SIZE_MAX);
+    struct buffer cut = cut_lines(buffer_span(&lines), 32);
+    rk_profile *profile = read_bytes(buffer_span(&cut), NULL);
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_noted(profile, "a limit of 32 frames");
+    struct buffer result = exported(profile, NULL);
+    assert_true(weight_of_shared_lines(buffer_span(&truth), &result) >
+                0.9 * rk_profile_total(whole));
+
+    struct buffer *buffers[] = {&bytes, &lines, &truth, &cut, &result};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_free(buffers[i]);
+    rk_profile_free(whole);
+    rk_profile_free(profile);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(markers_are_replaced_by_callers),
+        cmocka_unit_test(one_process_never_borrows_from_another),
+        cmocka_unit_test(without_evidence_only_all_acts),
+        cmocka_unit_test(a_thread_root_that_others_call_is_no_limit),
+        cmocka_unit_test(when_all_are_tried_a_depth_marks_none_as_cut),
+        cmocka_unit_test(a_given_depth_and_confidence_rule),
+        cmocka_unit_test(call_sites_break_ties),
+        cmocka_unit_test(a_chart_keeps_its_calls),
+        cmocka_unit_test(deep_recursion_is_joined),
+        cmocka_unit_test(a_real_profile_is_left_alone_when_whole_and_restored_when_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
