@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Makes one gallery from many machines, with GNU parallel.
+#
+#     shards.sh PROFILES GALLERY SHARDS [PARALLEL-OPTION...]
+#     shards.sh /data/profiles.tar.zst gallery 16 --sshlogin host1,host2
+#
+# Every host needs rekindle, and must see PROFILES at the same path. Each shard sends its part of
+# the gallery back as a tar stream, so the hosts share no folder that they write to.
+set -euo pipefail
+profiles=$1 gallery=$2 shards=$3
+shift 3
+
+draw_shard() {
+    local part status=0
+    part=$(mktemp -d)
+    rekindle batch "$1" -o "$part" --shard "$2" --merge --threads 1 --quiet || status=$?
+    tar -C "$part" -cf - .
+    rm -r "$part"
+    # Status 1 means that a profile was bad, which the last run reports.
+    [ "$status" -le 1 ]
+}
+export -f draw_shard
+
+mkdir -p "$gallery"
+seq "$shards" |
+    parallel --halt now,fail=1 --env draw_shard --quote "$@" draw_shard "$profiles" "{}/$shards" |
+    tar -C "$gallery" --ignore-zeros -xf -
+rekindle batch --join --merge -o "$gallery"
