@@ -14,9 +14,12 @@ struct record {
 };
 
 struct parsed {
-    struct symbols symbols; /* The worker's own, kept from block to block. */
-    id_vec translations;    /* Its locations, as the profile knows them. */
-    id_vec frames;          /* Root first in each record. */
+    struct symbols symbols;          /* The worker's own, kept from block to block. */
+    bool has_bare_names;             /* Its frames are strings of those, and not locations. */
+    id_vec translations;             /* Each of them, as the profile's location. */
+    id_vec frames;                   /* Root first in each record. */
+    struct span names[INTERN_GROUP]; /* Frames that have been pushed, but not yet looked up. */
+    size_t name_count;
     VEC(struct decimal) values;
     VEC(struct record) records;
     struct damage damage; /* With lines counted from the start of the block. */
@@ -31,6 +34,17 @@ void parsed_clear(struct parsed *parsed);
 static inline void parsed_push_frame(struct parsed *parsed, location_id location)
 {
     parsed->failed |= !vec_push(&parsed->frames, location);
+}
+
+/* Turns the waiting names into frames. Call it before the block that they point into goes. */
+void parsed_flush_names(struct parsed *parsed);
+
+/* For readers whose frames are bare names, and come root first. */
+static inline void parsed_push_name(struct parsed *parsed, struct span name)
+{
+    parsed->names[parsed->name_count++] = name;
+    if (parsed->name_count == INTERN_GROUP)
+        parsed_flush_names(parsed);
 }
 
 /* Makes a record of the frames pushed since the last one. */

@@ -44,6 +44,51 @@ stack_id stacks_add(struct stacks *stacks, stack_id parent, const frame_id *fram
     return parent;
 }
 
+/* Goes on for as long as each next entry directly follows the last, and starts loading the slot
+ * that is needed then. Returns its hash. */
+static uint32_t follow_chain(const struct stacks *stacks, struct stack_search *search)
+{
+    struct stack_search at = *search;
+    while (at.count && (size_t)at.stack + 1 < stacks->entries.count &&
+           stacks_entry_is(stacks, (size_t)at.stack + 1, at.stack, at.frames[0]))
+        at = (struct stack_search){at.stack + 1, at.frames + 1, at.count - 1};
+    *search = at;
+    uint32_t hash = at.count ? hash_pair(at.stack, at.frames[0]) : 0;
+    index_prefetch(&stacks->branches, hash);
+    return hash;
+}
+
+void stacks_add_group(struct stacks *stacks, struct stack_search *searches, size_t count)
+{
+    struct stack_search *active[STACK_GROUP];
+    uint32_t next[STACK_GROUP]; /* First a hash, and then the entry that it leads to. */
+    for (size_t i = 0; i < count; i++)
+        active[i] = &searches[i];
+
+    /* In each round, every search that is still among known entries passes one branch. */
+    for (size_t left = count; left > 0;) {
+        for (size_t i = 0; i < left; i++)
+            next[i] = follow_chain(stacks, active[i]);
+        for (size_t i = 0; i < left; i++) {
+            struct probe probe = index_probe(&stacks->branches, next[i]);
+            next[i] = active[i]->count ? probe_next(&probe) : EMPTY_STACK;
+            __builtin_prefetch(&stacks->entries.at[next[i]]);
+        }
+        size_t going_on = 0;
+        for (size_t i = 0; i < left; i++) {
+            struct stack_search *search = active[i];
+            if (next[i] && stacks_entry_is(stacks, next[i], search->stack, search->frames[0])) {
+                *search = (struct stack_search){next[i], search->frames + 1, search->count - 1};
+                active[going_on++] = search;
+            }
+        }
+        left = going_on;
+    }
+    for (size_t i = 0; i < count; i++)
+        searches[i].stack =
+            stacks_add(stacks, searches[i].stack, searches[i].frames, searches[i].count);
+}
+
 size_t stacks_depth(const struct stacks *stacks, stack_id stack)
 {
     size_t depth = 0;

@@ -85,6 +85,18 @@ static inline stack_id stacks_add_frame(struct stacks *stacks, stack_id parent, 
     return stacks_add(stacks, parent, &frame, 1);
 }
 
+/* Frames on their way to becoming a stack. */
+struct stack_search {
+    stack_id stack; /* So far, and at first EMPTY_STACK. */
+    const frame_id *frames;
+    size_t count;
+};
+
+enum { STACK_GROUP = 32 };
+
+/* stacks_add() for up to STACK_GROUP stacks, in order. Their waits for memory overlap. */
+void stacks_add_group(struct stacks *stacks, struct stack_search *searches, size_t count);
+
 /* Takes time in proportion to the result. */
 size_t stacks_depth(const struct stacks *stacks, stack_id stack);
 

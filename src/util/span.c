@@ -69,14 +69,6 @@ bool span_strip_suffix(struct span *span, const char *suffix)
     return found;
 }
 
-struct span span_take(struct span *rest, char separator)
-{
-    const char *end = rest->size ? memchr(rest->at, separator, rest->size) : NULL;
-    struct span taken = end ? span_between(rest->at, end) : *rest;
-    *rest = span_from(*rest, taken.size + 1);
-    return taken;
-}
-
 struct span span_take_word(struct span *rest)
 {
     struct span text = span_trim_left(*rest);

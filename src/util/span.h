@@ -124,7 +124,13 @@ bool span_strip_prefix(struct span *span, const char *prefix);
 bool span_strip_suffix(struct span *span, const char *suffix);
 
 /* Takes from `rest` what precedes the next `separator`, and the separator; or all that is left. */
-struct span span_take(struct span *rest, char separator);
+static inline struct span span_take(struct span *rest, char separator)
+{
+    const char *end = rest->size ? memchr(rest->at, separator, rest->size) : NULL;
+    struct span taken = end ? span_between(rest->at, end) : *rest;
+    *rest = span_from(*rest, taken.size + 1);
+    return taken;
+}
 
 /* Take the first or last run of non-blanks from `rest`, with the blanks around it. */
 struct span span_take_word(struct span *rest);

@@ -72,7 +72,7 @@ static void push_frames(struct parsed *parsed, struct span stack)
     while (stack.size) {
         struct span name = span_take(&stack, ';');
         if (name.size)
-            parsed_push_frame(parsed, symbols_add_named(&parsed->symbols, name));
+            parsed_push_name(parsed, name);
     }
 }
 
@@ -123,6 +123,8 @@ static uint64_t parse_block(void *state, const void *shared, struct span block)
         else
             worker->saw_single_count = true;
     }
+    parsed_flush_names(&worker->lines);
+    parsed_flush_names(&worker->pairs);
     return number;
 }
 
