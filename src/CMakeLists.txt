@@ -6,6 +6,8 @@ set(program_sources ${sources})
 list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch)/[a-z_/]+\\.c$")
 list(REMOVE_ITEM sources ${program_sources})
 
+set_source_files_properties(util/vec.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+
 find_program(PROTOC_C protoc-c REQUIRED)
 add_custom_command(
   OUTPUT ${generated}/pprof.pb-c.c ${generated}/pprof.pb-c.h

@@ -9,6 +9,9 @@
 /* Bounds on the work for one body, which keep the whole linear. */
 enum { MOST_EXAMINED = 64, MOST_EXAMINED_FOR_ROOT = 4096 };
 
+/* A place that has lost this much surprise on the best is too unlikely to sway a vote. */
+#define NEGLIGIBLE_SURPRISE 14.0F
+
 /* How much likelier a place is if the calls in the overlap come from the same addresses. */
 #define SAME_SITES_FACTOR 8.0F
 
@@ -64,16 +67,21 @@ static bool next_candidate(struct walk *walk, struct candidate *candidate)
             continue;
         }
         walk->budget--;
+        if (walk->next + 1 < overlaps->starts[walk->start + 1])
+            __builtin_prefetch(&overlaps->nodes[overlaps->occurrences[walk->next + 1]]);
         trie_node occurrence = overlaps->occurrences[walk->next++];
         const struct node_facts *there = &overlaps->nodes[occurrence];
         const struct node_facts *here = &overlaps->nodes[walk->start];
         uint32_t callers = there->depth - here->depth;
-        *candidate = (struct candidate){there->donor,
-                                        callers,
-                                        here->depth,
-                                        there->hash - hash_shifted(here->hash, callers),
-                                        weight_ending_at(walk, occurrence),
-                                        there->surprise_upwards - here->surprise_upwards};
+        *candidate = (struct candidate){
+            .donor = there->donor,
+            .callers = callers,
+            .overlap = here->depth,
+            .hash = there->hash - here->hash * overlaps->powers.at[callers],
+            .shift = overlaps->powers.at[callers],
+            .score = weight_ending_at(walk, occurrence),
+            .openness = there->surprise_upwards - here->surprise_upwards,
+        };
         if (candidate->score > there->weight * 1e-4F)
             return true;
     }
@@ -162,6 +170,8 @@ bool gather_candidates(struct plan *plan, uint32_t body)
     while (plan->candidates.count - first < MOST_CANDIDATES && next_candidate(&walk, &candidate)) {
         float surprise = plan->overlaps->nodes[walk.start].surprise;
         best_surprise = fmaxf(best_surprise, surprise);
+        if (best_surprise - surprise > NEGLIGIBLE_SURPRISE)
+            break;
         candidate.score *= likelihood(best_surprise - surprise);
         total += candidate.score;
         if (!vec_push(&plan->candidates, candidate))

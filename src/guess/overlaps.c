@@ -90,8 +90,8 @@ static void weigh_nodes(struct overlaps *overlaps)
 /* Sets depths and hashes. A context's root links to itself, and context frames to nothing. */
 static bool describe_paths(struct overlaps *overlaps)
 {
-    id_vec powers = {0};
-    bool has_memory = vec_push(&powers, 1);
+    id_vec *powers = &overlaps->powers;
+    bool has_memory = vec_push(powers, 1);
     for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
         struct node_facts *node = &overlaps->nodes[id];
         const struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
@@ -102,11 +102,10 @@ static bool describe_paths(struct overlaps *overlaps)
             continue;
         node->depth = parent->depth + 1;
         overlaps->weight_inside[name] += parent->depth ? node->weight : 0;
-        node->hash = parent->hash + hash_pair(name, name) * powers.at[parent->depth];
-        if (node->depth == powers.count)
-            has_memory = vec_push(&powers, vec_last(&powers) * HASH_BASE);
+        node->hash = parent->hash + hash_pair(name, name) * powers->at[parent->depth];
+        if (node->depth == powers->count)
+            has_memory = vec_push(powers, vec_last(powers) * HASH_BASE);
     }
-    vec_free(&powers);
     return has_memory;
 }
 
@@ -140,6 +139,7 @@ void overlaps_free(struct overlaps *overlaps)
     free(overlaps->nodes);
     vec_free(&overlaps->bodies);
     free(overlaps->body_of_sample);
+    vec_free(&overlaps->powers);
     free(overlaps->weight_inside);
     free(overlaps->starts);
     free(overlaps->occurrences);

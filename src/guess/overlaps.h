@@ -34,19 +34,12 @@ struct node_facts {
 
 #define HASH_BASE 0x9e3779b1U
 
-/* What a path's hash becomes behind `count` more frames. */
-static inline uint32_t hash_shifted(uint32_t hash, uint32_t count)
-{
-    for (uint32_t power = HASH_BASE; count; count >>= 1, power *= power)
-        hash *= count & 1 ? power : 1;
-    return hash;
-}
-
 struct overlaps {
     const struct evidence *evidence;
     struct stacks trie; /* Frames are names. An entry's mark is the first body that ends there. */
     struct node_facts *nodes;
     VEC(struct body) bodies;
+    id_vec powers;            /* Of HASH_BASE, up to the greatest depth. */
     float *weight_inside;     /* For each name: of the nodes that have it and are not roots. */
     uint32_t *body_of_sample; /* 0 for those that take no part. */
 

@@ -74,7 +74,8 @@ static bool join_longest_first(struct plan *plan)
 static struct prefix prefix_through(const struct plan *plan, const struct candidate *candidate)
 {
     struct prefix prefix = plan->placements[candidate->donor].prefix;
-    prefix.hash += hash_shifted(candidate->hash, prefix.depth);
+    prefix.hash += candidate->hash * prefix.shift;
+    prefix.shift *= candidate->shift;
     prefix.depth += candidate->callers;
     return prefix;
 }
@@ -83,8 +84,9 @@ static void settle_prefix(struct plan *plan, uint32_t body)
 {
     struct placement *placement = &plan->placements[body];
     bool is_whole = plan->overlaps->bodies.at[body].standing != STANDING_CUT;
-    placement->prefix = placement->choice.donor ? prefix_through(plan, &placement->choice)
-                                                : (struct prefix){.is_rooted = is_whole};
+    placement->prefix = placement->choice.donor
+                            ? prefix_through(plan, &placement->choice)
+                            : (struct prefix){.shift = 1, .is_rooted = is_whole};
 }
 
 /* Orders the bodies with donors first, and works out their prefixes. */
@@ -144,6 +146,7 @@ static bool rescue_unrooted(struct plan *plan)
 struct ballot {
     const struct candidate *candidates;
     struct prefix prefixes[MOST_CANDIDATES];
+    float votes[MOST_CANDIDATES];
     uint32_t count;
 };
 
@@ -152,30 +155,37 @@ static void open_ballot(struct ballot *ballot, const struct plan *plan, uint32_t
     ballot->count = plan->placements[body].candidate_count;
     for (uint32_t i = 0; i < ballot->count; i++) {
         ballot->candidates = &plan->candidates.at[plan->placements[body].first_candidate];
-        ballot->prefixes[i] = prefix_through(plan, &ballot->candidates[i]);
+        const struct candidate *candidate = &ballot->candidates[i];
+        ballot->prefixes[i] = prefix_through(plan, candidate);
+        /* A donor that is itself in doubt has less of a say. */
+        ballot->votes[i] =
+            candidate->score * sqrtf(plan->placements[candidate->donor].confidence + 0.01F);
     }
 }
 
-/* A donor that is itself in doubt has less of a say. */
-static float votes_for(const struct plan *plan, const struct ballot *ballot, uint32_t hash)
+static float votes_for(const struct ballot *ballot, uint32_t hash)
 {
     float votes = 0;
     for (uint32_t i = 0; i < ballot->count; i++)
-        if (ballot->prefixes[i].hash == hash)
-            votes += ballot->candidates[i].score *
-                     sqrtf(plan->placements[ballot->candidates[i].donor].confidence + 0.01F);
+        votes += ballot->prefixes[i].hash == hash ? ballot->votes[i] : 0;
     return votes;
 }
 
 static void choose_by_vote(struct plan *plan, const struct ballot *ballot, uint32_t body)
 {
+    struct candidate *choice = &plan->placements[body].choice;
+    uint32_t leader = 0;
     float most = 0;
     for (uint32_t i = 0; i < ballot->count; i++) {
-        float votes = votes_for(plan, ballot, ballot->prefixes[i].hash);
-        if (votes > most && ballot->prefixes[i].is_rooted &&
-            !borrows_from(plan, ballot->candidates[i].donor, body)) {
+        const struct candidate *candidate = &ballot->candidates[i];
+        if (!ballot->prefixes[i].is_rooted || (most > 0 && ballot->prefixes[i].hash == leader))
+            continue;
+        float votes = votes_for(ballot, ballot->prefixes[i].hash);
+        if (votes > most &&
+            (candidate->donor == choice->donor || !borrows_from(plan, candidate->donor, body))) {
             most = votes;
-            plan->placements[body].choice = ballot->candidates[i];
+            leader = ballot->prefixes[i].hash;
+            *choice = *candidate;
         }
     }
     settle_prefix(plan, body);

@@ -11,7 +11,8 @@ struct candidate {
     uint32_t donor;
     uint32_t callers; /* How many of the donor's frames come before them. */
     uint32_t overlap;
-    uint32_t hash; /* Of those callers. */
+    uint32_t hash;  /* Of those callers, */
+    uint32_t shift; /* and what they multiply the hash of later frames by. */
     float score;
     float openness; /* The surprise of those callers: 0 if no others are ever seen. */
 };
@@ -19,6 +20,7 @@ struct candidate {
 /* All that is restored before a body, through the whole chain of its donors. */
 struct prefix {
     uint32_t hash;
+    uint32_t shift;
     uint32_t depth;
     bool is_rooted; /* The chain ends in a body that is whole. */
 };

@@ -99,10 +99,19 @@ size_t stacks_depth(const struct stacks *stacks, stack_id stack)
 
 bool stacks_frames(const struct stacks *stacks, stack_id stack, id_vec *frames)
 {
+    const struct stack_entry *entries = stacks->entries.at;
     frames->count = 0;
-    for (; stack; stack = stacks_parent(stacks, stack))
-        if (!vec_push(frames, stacks_leaf(stacks, stack)))
+    while (stack) {
+        /* Most parents are the entry before. Counting on that spares a wait for each load. */
+        stack_id top = stack;
+        while (top > 1 && entries[top].parent == top - 1)
+            top--;
+        if (!vec_reserve(frames, frames->count + (stack - top) + 1))
             return false;
+        for (frame_id *next = frames->at + frames->count; stack >= top; stack--, frames->count++)
+            *next++ = entries[stack].frame;
+        stack = entries[top].parent;
+    }
     ids_reverse(frames->at, frames->count);
     return true;
 }

@@ -1,12 +1,31 @@
 #include "util/vec.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, LARGE_ARRAY_SIZE = 4 * 1024 * 1024 };
+
+/* Large tables are read at random, and with small pages much of the time goes on translating
+ * addresses. It is only a hint, on systems that have it. */
+static void prefer_large_pages(char *array, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    if (array && size >= LARGE_ARRAY_SIZE) {
+        size_t into_page = (uintptr_t)array % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(array - into_page, size + into_page, MADV_HUGEPAGE);
+    }
+#else
+    (void)array;
+    (void)size;
+#endif
+}
 
 void *array_new(size_t count, size_t item_size)
 {
-    return calloc(MAX(count, 1), item_size);
+    void *array = calloc(MAX(count, 1), item_size);
+    prefer_large_pages(array, count * item_size);
+    return array;
 }
 
 void array_sort(void *items, size_t count, size_t item_size,
@@ -39,6 +58,7 @@ bool vec_grow(void *address_of_items, size_t *capacity, size_t wanted, size_t it
     if (!items)
         return false;
     memcpy(address_of_items, &items, sizeof items);
+    prefer_large_pages(items, bytes);
     *capacity = grown;
     return true;
 }

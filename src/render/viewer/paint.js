@@ -9,6 +9,7 @@ import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
 /** @import { Viewer } from './viewer.js' */
 
 const PIXELS_PER_TICK = 110;
+const NARROWEST_ELEMENT = 3;
 
 /** @param {number} pixels */
 function tenths(pixels) {
@@ -36,13 +37,12 @@ function makeFrame(viewer, box) {
   const { settings, source, view } = viewer;
   const template = source.templates.get(view.calls.name[box.node]);
   const frame = template ? /** @type {Element} */ (template.cloneNode(false)) : svgElement('g');
-  const [x, fill, label] = [tenths(box.x), colorOf(viewer, box.node), labelOf(viewer, box)];
+  const [x, label] = [tenths(box.x), labelOf(viewer, box)];
   const text = svgElement(
     'text',
     label ? { x: x + 3, y: tenths(box.y + box.height / 2 + settings.labelDrop) } : {},
     label,
   );
-  if (label && !settings.classic && isDarkColor(fill)) text.setAttribute('fill', '#fff');
   frame.append(
     svgElement('title', {}, tooltipOf(viewer, box.node)),
     svgElement('rect', {
@@ -50,12 +50,36 @@ function makeFrame(viewer, box) {
       y: box.y,
       width: tenths(box.x + box.width - x),
       height: box.height,
-      fill,
       rx: 2,
     }),
     text,
   );
   return frame;
+}
+
+/**
+ * Most frames are too small to have a label. As elements they would make a redraw several times
+ * as slow, so they share one path for each colour.
+ * @param {Viewer} viewer
+ * @param {Box} box
+ */
+function isElement({ settings, source, view }, { node, width, isFlat }) {
+  const isSmall = isFlat || width < NARROWEST_ELEMENT;
+  return !isSmall || settings.classic || source.templates.has(view.calls.name[node]);
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function smallFrames(viewer, { boxes }) {
+  /** @type {Map<string, Box[]>} */
+  const byColor = new Map();
+  for (const box of boxes.filter((each) => !isElement(viewer, each))) {
+    const fill = colorOf(viewer, box.node);
+    if (!byColor.get(fill)?.push(box)) byColor.set(fill, [box]);
+  }
+  return [...byColor].map(([fill, alike]) => pathOf(alike, (box) => box.width, { fill }));
 }
 
 /**
@@ -68,7 +92,7 @@ function paintFrames(viewer, scene) {
   );
   const frames = document.createDocumentFragment();
   viewer.nodeOfFrame = new Map();
-  for (const box of scene.boxes) {
+  for (const box of scene.boxes.filter((each) => isElement(viewer, each))) {
     const frame = frames.appendChild(makeFrame(viewer, box));
     if (callers.has(box.node)) frame.classList.add('rk-caller');
     viewer.nodeOfFrame.set(frame, box.node);
@@ -83,13 +107,12 @@ function paintFrames(viewer, scene) {
  * @param {Record<string, string | number>} attributes
  */
 function pathOf(boxes, widthOf, attributes) {
-  const outlines = boxes.map((box) => {
-    const width = widthOf(box);
-    return width > 0
-      ? `M${(box.x + box.width).toFixed(2)} ${box.y}h${-width.toFixed(2)}v${box.height}h${width.toFixed(2)}z`
-      : '';
-  });
-  return svgElement('path', { ...attributes, d: outlines.join('') });
+  let d = '';
+  for (const box of boxes) {
+    const width = Math.round(widthOf(box) * 100) / 100;
+    if (width > 0) d += `M${tenths(box.x + box.width)} ${box.y}h${-width}v${box.height}h${width}z`;
+  }
+  return svgElement('path', { ...attributes, d });
 }
 
 /**
@@ -157,6 +180,22 @@ function paintRuler({ settings, view }, { from, to, width }) {
  */
 export function paintScene(viewer, scene) {
   paintFrames(viewer, scene);
-  paintMarks(viewer, scene);
+  paintColors(viewer, scene);
   paintRuler(viewer, scene);
+}
+
+/**
+ * All that a search changes.
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+export function paintColors(viewer, scene) {
+  for (const [{ children }, node] of viewer.nodeOfFrame) {
+    const fill = colorOf(viewer, node);
+    if (children[1].getAttribute('fill') === fill) continue;
+    children[1].setAttribute('fill', fill);
+    children[2].classList.toggle('rk-light', !viewer.settings.classic && isDarkColor(fill));
+  }
+  paintMarks(viewer, scene);
+  part('silhouette').append(...smallFrames(viewer, scene));
 }

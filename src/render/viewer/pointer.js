@@ -11,11 +11,19 @@ const LEAST_DRAG = 4;
 
 /**
  * @param {Viewer} viewer
- * @param {Event} event
+ * @param {MouseEvent} event
  */
-function nodeAt(viewer, { target }) {
+function nodeAt({ nodeOfFrame, scene }, { target, clientX, clientY }) {
   const frame = target instanceof Element ? target.closest('#frames > *') : null;
-  return (frame && viewer.nodeOfFrame.get(frame)) ?? NO_NODE;
+  if (frame) return nodeOfFrame.get(frame) ?? NO_NODE;
+  if (target !== part('canvas')) return NO_NODE;
+  // Small frames are not elements, so they are found by their places.
+  const { left, top } = pictureElement().getBoundingClientRect();
+  const [x, y] = [clientX - left, clientY - top];
+  const found = scene?.boxes.find(
+    (box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
+  );
+  return found?.node ?? NO_NODE;
 }
 
 /** @param {Viewer} viewer */
@@ -35,7 +43,11 @@ function listenForHover(viewer) {
       overlay.card.hidden = true;
       return;
     }
-    if (event.target instanceof SVGRectElement && silence.parentNode !== event.target)
+    if (
+      event.target instanceof SVGRectElement &&
+      event.target.matches('#frames *') &&
+      silence.parentNode !== event.target
+    )
       event.target.append(silence);
     overlay.showCard(viewer, node, { x: event.clientX, y: event.clientY });
   };
@@ -88,15 +100,16 @@ function listenForMovesInTime(viewer) {
 export function listenToPointer(viewer) {
   const hasDragged = listenForMovesInTime(viewer);
   listenForHover(viewer);
-  part('frames').addEventListener('click', (event) => {
+  pictureElement().addEventListener('click', (event) => {
+    const node = nodeAt(viewer, event);
+    if (node === NO_NODE) return;
     // A link is followed, unless Ctrl asks for the zoom.
     const isLink = event.target instanceof Element && event.target.closest('a');
     if (isLink && !event.ctrlKey && !event.metaKey && !hasDragged()) return;
     event.preventDefault();
-    if (!hasDragged() && nodeAt(viewer, event) !== NO_NODE)
-      runCommand(viewer, COMMANDS.zoom, nodeAt(viewer, event));
+    if (!hasDragged()) runCommand(viewer, COMMANDS.zoom, node);
   });
-  part('frames').addEventListener('contextmenu', (event) => {
+  pictureElement().addEventListener('contextmenu', (event) => {
     if (event.shiftKey || nodeAt(viewer, event) === NO_NODE) return;
     event.preventDefault();
     showPanel(viewer, nodeAt(viewer, event), { x: event.clientX, y: event.clientY });

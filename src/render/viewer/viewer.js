@@ -2,7 +2,7 @@
 import { paintCanvas, paintSelection, wantedWidth } from './canvas.js';
 import { isInPage, pictureElement } from './dom.js';
 import { Overlay } from './overlay.js';
-import { paintScene } from './paint.js';
+import { paintColors, paintScene } from './paint.js';
 import { buildScene } from './scene.js';
 import { findMatches } from './search.js';
 import { saveState, shapeOf, stateFromUrl } from './state.js';
@@ -67,7 +67,17 @@ export class Viewer {
     const isNewSearch =
       isNewView || state.search !== before.search || state.ignoresCase !== before.ignoresCase;
     if (isNewSearch) this.matches = findMatches(this);
-    this.redraw();
+    const isSamePlace =
+      !isNewView &&
+      state.zoom === before.zoom &&
+      state.range === before.range &&
+      state.icicle === before.icicle;
+    if (this.scene && isSamePlace) {
+      paintColors(this, this.scene);
+      this.showSurroundings();
+    } else {
+      this.redraw();
+    }
     if (isNewSearch) this.table?.show();
     if (isNewView || state.icicle !== before.icicle) this.scrollToRoot();
   }
