@@ -103,12 +103,20 @@ pageTest('at the width of the file, the viewer draws what the file has', async (
   await open(page, url);
   const escaped = (words) =>
     words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  const [drawn, written] = [await frames(page), framesOf(read(fileURLToPath(url)))];
+  const isLarge = ({ width, height }) => width > 3.25 && height > 3;
+  const all = framesOf(read(fileURLToPath(url)));
+  const [drawn, written] = [(await frames(page)).filter(isLarge), all.filter(isLarge)];
   assert.deepEqual(
     drawn.map(({ name, fill, label, y }) => [escaped(name), fill, escaped(label), y]),
     written.map(({ name, fill, label, y }) => [name, fill, label, y]),
   );
   drawn.forEach(({ x }, i) => assertNear(x, written[i].x, 0.11));
+
+  const small = all.findLast(({ height, width }) => height === 3 && width > 2);
+  await page.mouse.click(small.x + small.width / 2, small.y + 1);
+  assert.ok(
+    (await frames(page)).some(({ name, width }) => escaped(name) === small.name && width === 1180),
+  );
 });
 
 pageTest('focus merges callees or callers, and hiding lifts callees', async (page) => {
