@@ -12,8 +12,9 @@ struct decoder {
     uint64_t flags;
     int scales[3];
 
-    id_vec names;   /* As locations. */
-    id_vec entries; /* As stacks, after the empty one. */
+    id_vec names;          /* As locations. */
+    id_vec entries;        /* As stacks, after the empty one. */
+    VEC(bool) has_guesses; /* For each stack, whether any of its frames is guessed. */
     id_vec samples;
     id_vec repaired_depths; /* For each sample that has lost its guessed frames, and otherwise 0. */
     id_vec frames;
@@ -117,6 +118,17 @@ static void take_entries(struct decoder *decoder)
     }
 }
 
+static void find_guessed_stacks(struct decoder *decoder)
+{
+    const struct stacks *stacks = &decoder->profile->stacks;
+    if (!profile_allocated(decoder->profile,
+                           vec_extend(&decoder->has_guesses, stacks->entries.count)))
+        return;
+    for (stack_id id = 1; id < stacks->entries.count; id++)
+        decoder->has_guesses.at[id] = decoder->has_guesses.at[stacks_parent(stacks, id)] ||
+                                      frame_is_guessed(stacks_leaf(stacks, id));
+}
+
 /* Takes the guessed frames out again, and puts the marker back where they began. */
 static struct sample as_recorded(struct decoder *decoder, struct sample sample, location_id marker)
 {
@@ -170,7 +182,8 @@ static void take_samples(struct decoder *decoder)
         struct sample sample = {.stack = decoder->entries.at[entry],
                                 .context = (uint16_t)(traits / 4),
                                 .is_cut = (uint16_t)(traits >> 1 & 1)};
-        decoder->is_damaged |= sample.stack == EMPTY_STACK;
+        decoder->is_damaged |=
+            sample.stack == EMPTY_STACK || decoder->has_guesses.at[sample.stack] != (traits & 1);
         if (!profile_allocated(profile, vec_push(&decoder->repaired_depths, 0)))
             break;
         sample = traits & 1 ? take_join(decoder, sample) : sample;
@@ -248,6 +261,7 @@ static rk_status take_profile(struct decoder *decoder, rk_error *error)
     take_header(decoder);
     take_names(decoder);
     take_entries(decoder);
+    find_guessed_stacks(decoder);
     take_samples(decoder);
     if (profile->is_chart && !(decoder->flags & EMBED_IS_CHART) && is_going(decoder))
         return fail_with(error, RK_ERROR_DATA, "it holds a graph, which has no order for a chart");
@@ -271,6 +285,7 @@ rk_status embed_decode(rk_profile *profile, struct span bytes, bool keeps_guesse
     rk_status status = take_profile(&decoder, error);
     vec_free(&decoder.names);
     vec_free(&decoder.entries);
+    vec_free(&decoder.has_guesses);
     vec_free(&decoder.samples);
     vec_free(&decoder.repaired_depths);
     vec_free(&decoder.frames);

@@ -66,7 +66,8 @@ bool lines_begin(struct lines *lines, const rk_profile *profile, FILE *out,
     string_id no_stack = intern_find(&profile->symbols.strings, SPAN(NO_STACK_NAME));
     if (options->blank_no_stack)
         lines->names[no_stack] = SPAN("");
-    if (options->headers)
+    /* Only under a header can a count be negative. */
+    if (options->headers || profile_weight_column(profile)->has_negatives)
         choose_all_columns(lines, profile);
     else
         choose_weight_columns(lines, profile, options->normalize);

@@ -79,12 +79,14 @@ static void draw_captions(const struct canvas *canvas, const caption_vec *captio
         const char *text = picture_text(picture, caption->text);
         if (caption->is_control)
             continue;
+        double before_anchor = caption->anchor == ANCHOR_END      ? 1
+                               : caption->anchor == ANCHOR_MIDDLE ? 0.5
+                                                                  : 0;
         cairo_text_extents_t extents;
         set_font(canvas->cairo, picture_text(picture, picture->caption_font), caption->size);
         cairo_text_extents(canvas->cairo, text, &extents);
         set_color(canvas->cairo, caption->color);
-        cairo_move_to(canvas->cairo, caption->x - extents.x_advance * caption->anchor / ANCHOR_END,
-                      caption->y);
+        cairo_move_to(canvas->cairo, caption->x - extents.x_advance * before_anchor, caption->y);
         cairo_show_text(canvas->cairo, text);
     }
 }

@@ -61,6 +61,7 @@ TEST(a_header_names_the_sample_types)
     assert_string_equal(rk_profile_unit(profile), "nanoseconds");
     struct buffer again = exported(profile, EXPORT_WITH(.headers = true));
     assert_string_equal(buffer_text(&again), "samples/count cpu/nanoseconds\na 1 -10\na;b 3 30\n");
+    assert_folded(profile, buffer_text(&again));
     buffer_free(&again);
     rk_profile_free(profile);
 
