@@ -5,7 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8, PIECE_SIZE = 1024 * 1024 };
+enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8, PIECE_SIZE = 64 * 1024 };
 
 /* Past this size the usual effort takes longer than all else that a run does. */
 enum { LARGE_SIZE = 1024 * 1024, LARGE_EFFORT = 2 };

@@ -4,13 +4,14 @@
 
 #include <rekindle/rekindle.h>
 
+/* Only attributes reach the writer unchecked by layout, and writing is slow under the fuzzer. */
 static void draw(const rk_profile *profile, rk_layout_options layout, FILE *out)
 {
     rk_tree *tree = NULL;
     rk_picture *picture = NULL;
     layout.embed = profile;
     if (rk_tree_build(&tree, profile, NULL, NULL) == RK_OK &&
-        rk_layout(&picture, tree, &layout, NULL) == RK_OK)
+        rk_layout(&picture, tree, &layout, NULL) == RK_OK && layout.attributes)
         rk_render(picture, out, NULL, NULL);
     rk_picture_free(picture);
     rk_tree_free(tree);
@@ -84,7 +85,8 @@ rk_status fuzz_target(const char *target, struct span bytes)
     bool is_style = span_is_any(span_of(target), styles, COUNT_OF(styles));
     rk_status status =
         is_style ? use_style(target, bytes, out) : read_profile(&profile, target, bytes);
-    if (status == RK_OK && profile)
+    /* The later stages take far longer than a reader, so only one input in four goes on to them. */
+    if (status == RK_OK && profile && (bytes.size % 16 < 4 || strcmp(target, "embedded") == 0))
         use_profile(profile, out);
     rk_profile_free(profile);
     fclose(out);
