@@ -32,7 +32,7 @@ bool survey_init(struct survey *survey, const rk_profile *profile);
 void survey_free(struct survey *survey);
 
 /* Takes at least `context` frames as the sample's context. */
-struct shape survey_shape(const struct survey *survey, sample_id sample, uint32_t context);
+struct shape survey_shape(const struct survey *survey, sample_id id, uint32_t context);
 
 /* What a sample counts for: its number of samples if that is known, or else its weight. */
 double evidence_weight(const rk_profile *profile, sample_id sample);

@@ -73,7 +73,7 @@ double largest_change(const struct layout *layout);
 /* words.c */
 text_id add_text(struct layout *layout, struct span text);
 text_id add_label(struct layout *layout, rk_node node);
-text_id add_tooltip(struct layout *layout, rk_node node);
+text_id add_tooltip(struct layout *layout, rk_node index);
 void format_weight(const struct layout *layout, struct buffer *text, double digits);
 
 /* decorations.c */
@@ -87,7 +87,7 @@ void add_markups(struct layout *layout);
 uint32_t markup_of(const struct layout *layout, rk_node node);
 
 /* viewer_data.c */
-text_id add_facts(struct layout *layout, rk_node node);
+text_id add_facts(struct layout *layout, rk_node index);
 rk_status add_viewer_data(struct layout *layout, rk_error *error);
 
 #endif

@@ -46,13 +46,6 @@ void profile_fault(rk_profile *profile, rk_status status, const char *cause)
     }
 }
 
-bool profile_allocated(rk_profile *profile, bool allocated)
-{
-    if (!allocated)
-        profile_fault(profile, RK_ERROR_MEMORY, "out of memory");
-    return allocated;
-}
-
 rk_status profile_check(const rk_profile *profile, rk_error *error)
 {
     if (symbols_failed(&profile->symbols) || profile->stacks.failed || profile->label_sets.failed ||

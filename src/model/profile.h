@@ -107,7 +107,12 @@ rk_profile *profile_new(void);
 void profile_fault(rk_profile *profile, rk_status status, const char *cause);
 
 /* Records that memory ran out unless `allocated`, which it returns. */
-bool profile_allocated(rk_profile *profile, bool allocated);
+static inline bool profile_allocated(rk_profile *profile, bool allocated)
+{
+    if (!allocated)
+        profile_fault(profile, RK_ERROR_MEMORY, "out of memory");
+    return allocated;
+}
 
 /* Reports the first fault, if there was one. */
 rk_status profile_check(const rk_profile *profile, rk_error *error);

@@ -97,11 +97,11 @@ static struct buffer cut_lines(struct span lines, size_t limit)
     struct buffer cut = {0};
     while (lines.size) {
         struct span line = span_take(&lines, '\n');
-        size_t start = line.size;
-        for (size_t frames = 0; start > 0; start--)
-            if (line.at[start - 1] == ';' && ++frames == limit)
-                break;
-        buffer_printf(&cut, "node;%.*s\n", (int)(line.size - start), line.at + start);
+        struct span lost = line;
+        for (size_t frames = 0; frames < limit && lost.size; frames++)
+            lost.size = span_contains(lost, ";") ? span_find_last(lost, ";") : 0;
+        line = span_from(line, lost.size + (lost.size > 0));
+        buffer_printf(&cut, "node;%.*s\n", (int)line.size, line.at);
     }
     return cut;
 }
