@@ -9,8 +9,8 @@ TEST(every_way_of_saving_reads_alike)
         "vtune: Executing actions 100 % done\n",
         HEADER "main,1.5E-03,k,\n,,\n\" f<a, \"\"b\"\">\",1.25,k,\n",
         "\"Function Stack\";\"CPU Time:Self\";\"Module\"\nmain;0,0015;k\n f<a, \"b\">;1,250;k\n",
-        "Function Stack\tCPU Time: Total\tCPU Time: Self\tModule\n"
-        "  main\t100.0%\t0.0015s\tk\n    f<a, \"b\">\t99.9%\t1.250s\tk\n",
+        ("Function Stack\tCPU Time: Total\tCPU Time: Self\tModule\n"
+         "  main\t100.0%\t0.0015s\tk\n    f<a, \"b\">\t99.9%\t1.250s\tk\n"),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_reads_as(texts[i], READ_WITH(.strict = true),
