@@ -153,8 +153,9 @@ struct ballot {
 static void open_ballot(struct ballot *ballot, const struct plan *plan, uint32_t body)
 {
     ballot->count = plan->placements[body].candidate_count;
+    ballot->candidates =
+        ballot->count ? &plan->candidates.at[plan->placements[body].first_candidate] : NULL;
     for (uint32_t i = 0; i < ballot->count; i++) {
-        ballot->candidates = &plan->candidates.at[plan->placements[body].first_candidate];
         const struct candidate *candidate = &ballot->candidates[i];
         ballot->prefixes[i] = prefix_through(plan, candidate);
         /* A donor that is itself in doubt has less of a say. */

@@ -120,6 +120,26 @@ test('files merge if their units agree', () => {
   assert.match(refusal(['diff', 'a', 'time'], { cwd }), /the units differ/);
 });
 
+test('labels survive a merge, choose samples, and become roots', () => {
+  const cwd = folder({ cut: 'm;a 1\n[truncated];a;b 3\n[truncated];z 5\n' });
+  rekindle(['convert', '--repair', 'cut', '-o', 'p.pb.gz'], { cwd });
+  const convert = (...args) => rekindle(['convert', 'p.pb.gz', 'p.pb.gz', ...args], { cwd }).stdout;
+  assert.equal(convert('--label', 'rekindle.repaired=joined'), 'm;a;b 6\n');
+  assert.equal(convert('--label', 'rekindle.confidence=0'), '[truncated];z 10\n');
+  assert.equal(
+    convert('--label-root', 'rekindle.repaired', '--focus', '^m$'),
+    'rekindle.repaired=N/A;m;a 2\nrekindle.repaired=joined;m;a;b 6\n',
+  );
+});
+
+test('charts of several files follow each other', () => {
+  const cwd = folder({ a: 'm;f 1\nm;g 2\n', b: 'm;g 3\n' });
+  const convert = (...args) =>
+    rekindle(['convert', '--flamechart', 'a', 'b', ...args], { cwd }).stdout;
+  assert.equal(convert(), 'm;f 1\nm;g 2\nm 0\nm 0\nm;g 3\n');
+  assert.equal(convert('--calls', 'merge'), 'm;f 1\nm;g 5\n');
+});
+
 test('a failed gate exits 1, and still writes the picture and the report', () => {
   const cwd = folder({ a: 'm;x 500\nm;y 500\n', b: 'm;x 700\nm;y 300\n' });
   const { stdout } = rekindle(
