@@ -86,7 +86,7 @@ static rk_status add_box(struct layout *layout, rk_node node, rk_error *error)
     struct box box = {.place = place_of(layout, node), .markup = markup_of(layout, node)};
     TRY(color_of_node(layout, node, &box.fill, error));
     box.has_light_label = !layout->options.classic && color_is_dark(box.fill);
-    if (box.place.height + 1.5 > layout->options.frame_height)
+    if (layout->options.classic || box.place.height >= layout->options.font_size)
         box.label = add_label(layout, node);
     box.tooltip = box.markup ? picture->markups.at[box.markup - 1].tooltip : 0;
     box.tooltip = box.tooltip ? box.tooltip : add_tooltip(layout, node);

@@ -20,9 +20,9 @@ function tenths(pixels) {
  * @param {Viewer} viewer
  * @param {Box} box
  */
-function labelOf(viewer, { node, width, isFlat }) {
+function labelOf(viewer, { node, width, height }) {
   const { settings, view } = viewer;
-  if (isFlat || (!node && settings.classic)) return '';
+  if (settings.classic ? !node : height < settings.fontSize) return '';
   const label = labelFor(settings, nameOf(viewer, node), width);
   return node || settings.comparison !== 'none'
     ? label
