@@ -13,7 +13,8 @@ enum {
     /* Programs have few true roots, even counting threads and callbacks. */
     MANY_ROOTS = 12,
     /* So few could be threads that start in a function which others call too. */
-    FEW_ROOTS = 2
+    FEW_ROOTS = 2,
+    REVERSED_FACTOR = 4
 };
 
 struct level {
@@ -27,6 +28,7 @@ struct level {
 struct census {
     VEC(struct level) levels; /* By depth. */
     size_t roots;
+    size_t leaves;
     size_t false_roots;
     size_t suspects;
 };
@@ -81,6 +83,11 @@ static bool take_census(struct census *census, struct evidence *evidence)
         level->suspects += is_suspect;
         level->others += !is_suspect;
         census->suspects += is_suspect;
+        frame_id leaf = stacks_leaf(&profile->stacks, profile->samples.at[id].stack);
+        bool *is_known_leaf =
+            &evidence->roots[evidence->survey->names[frame_location(leaf)]].ends_stacks;
+        census->leaves += !*is_known_leaf;
+        *is_known_leaf = true;
         if (root->stacks++ == 0) {
             census->roots++;
             census->false_roots += is_suspect;
@@ -147,7 +154,10 @@ static uint32_t median_false_root_depth(const struct census *census)
 static void find_limit(struct evidence *evidence, const struct census *census)
 {
     evidence->false_roots = census->false_roots;
-    if (!census->suspects || evidence->survey->profile->is_reshaped)
+    /* Stacks that were written leaf first have many roots too, but then hardly any leaves. */
+    bool is_reversed =
+        census->roots >= MANY_ROOTS && census->leaves * REVERSED_FACTOR < census->roots;
+    if (!census->suspects || is_reversed || evidence->survey->profile->is_reshaped)
         return;
     uint32_t depth = commonest_suspect_depth(census);
     bool has_many = census->false_roots >= MANY_ROOTS && census->false_roots * 2 > census->roots;

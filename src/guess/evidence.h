@@ -26,6 +26,7 @@ enum standing {
 struct root_facts {
     uint32_t shallowest; /* The least depth of an unmarked stack with this root, or 0. */
     uint32_t stacks;
+    bool ends_stacks; /* The name is also some stack's leaf. */
 };
 
 struct evidence {

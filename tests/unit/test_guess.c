@@ -122,6 +122,18 @@ static double weight_of_shared_lines(struct span truth, struct buffer *result)
     return weight;
 }
 
+TEST(text_written_leaf_first_is_not_taken_for_cut)
+{
+    struct buffer bytes = load_file("examples/profiles/webpack.folded.gz");
+    rk_profile *profile = read_bytes(buffer_span(&bytes), NULL);
+    assert_ok(rk_filter(profile, FILTER_WITH(.reverse = true), &error));
+    struct buffer reversed = exported(profile, NULL);
+    assert_repairs(buffer_text(&reversed), NULL, buffer_text(&reversed));
+    buffer_free(&reversed);
+    buffer_free(&bytes);
+    rk_profile_free(profile);
+}
+
 TEST(a_real_profile_is_left_alone_when_whole_and_restored_when_cut)
 {
     struct buffer bytes = load_file("examples/profiles/webpack.folded.gz");
@@ -159,6 +171,7 @@ int main(void)
         cmocka_unit_test(call_sites_break_ties),
         cmocka_unit_test(a_chart_keeps_its_calls),
         cmocka_unit_test(deep_recursion_is_joined),
+        cmocka_unit_test(text_written_leaf_first_is_not_taken_for_cut),
         cmocka_unit_test(a_real_profile_is_left_alone_when_whole_and_restored_when_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
