@@ -40,8 +40,8 @@ static inline rk_collapse_options rk_collapse_options_default(void)
     return options;
 }
 
-/* Reads a stream to its end. `name` stands for it in messages. Release the result with
- * rk_profile_free(). */
+/* Reads a stream to its end. `name`, which is required, stands for it in messages. Release the
+ * result with rk_profile_free(). */
 RK_API rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
                                     const char *name, const rk_collapse_options *options,
                                     rk_error *error);

@@ -47,7 +47,7 @@ typedef struct rk_layout_options {
     const rk_palette *palette;
     rk_shading shading;
     uint64_t seed;
-    rk_color_map *color_map; /* Overrides the palette, and gains the names that it lacks. */
+    rk_color_map *color_map; /* Overrides the palette, and gains new names: not for two threads. */
     const char *background;  /* Also "yellow", "blue", "green" or "grey". */
     const char *search_color;
     const char *stroke_color;

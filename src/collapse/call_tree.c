@@ -2,7 +2,7 @@
 
 #include "util/units.h"
 
-enum { LINES_TO_BID_ON = 200, TAB_WIDTH = 8, NOTE_PLACES = 6 };
+enum { NOTE_PLACES = 6 };
 
 void call_tree_free(struct call_tree *tree)
 {
@@ -10,30 +10,7 @@ void call_tree_free(struct call_tree *tree)
     buffer_free(&tree->name);
 }
 
-bool head_has_header(const struct head *head, bool (*test)(struct span line))
-{
-    struct span rest = head->lines;
-    for (size_t i = 0; i < LINES_TO_BID_ON && rest.size; i++)
-        if (test(span_take(&rest, '\n')))
-            return true;
-    return false;
-}
-
-size_t take_indent(struct span *line, const char *fillers)
-{
-    size_t indent = 0;
-    for (; line->size; *line = span_from(*line, 1)) {
-        if (line->at[0] == '\t')
-            indent += TAB_WIDTH - indent % TAB_WIDTH;
-        else if (line->at[0] && strchr(fillers, line->at[0]))
-            indent++;
-        else
-            break;
-    }
-    return indent;
-}
-
-static string_id add_name(struct call_tree *tree, const struct call_frame *frame)
+static string_id add_name(struct call_tree *tree, const struct frame_facts *frame)
 {
     rk_profile *profile = tree->reading->profile;
     buffer_clear(&tree->name);
@@ -45,25 +22,6 @@ static string_id add_name(struct call_tree *tree, const struct call_frame *frame
     buffer_replace(&tree->name, 0, ';', ':');
     profile_allocated(profile, !tree->name.failed);
     return symbols_add_string(&profile->symbols, buffer_span(&tree->name));
-}
-
-static string_id add_if_known(struct symbols *symbols, struct span text)
-{
-    return text.size ? symbols_add_string(symbols, text) : 0;
-}
-
-static location_id add_location(struct call_tree *tree, const struct call_frame *frame)
-{
-    struct symbols *symbols = &tree->reading->profile->symbols;
-    struct function function = {.name = add_name(tree, frame), .is_stand_in = frame->is_stand_in};
-    function.module = add_if_known(symbols, frame->module);
-    function.file = add_if_known(symbols, frame->file);
-    struct location location = {.function = symbols_add_function(symbols, function)};
-    if (tree->reading->options->keep_call_sites) {
-        location.address = frame->address;
-        location.line = frame->line;
-    }
-    return symbols_add_location(symbols, location);
 }
 
 /* Makes `last` the parent of a row with this indent. False if the input lacks that parent. */
@@ -82,7 +40,7 @@ static bool climb_to_parent(struct call_tree *tree, size_t indent)
     return step == tree->step;
 }
 
-row_id call_tree_add(struct call_tree *tree, size_t indent, const struct call_frame *frame)
+row_id call_tree_add(struct call_tree *tree, size_t indent, const struct frame_facts *frame)
 {
     rk_profile *profile = tree->reading->profile;
     if (!profile_allocated(profile, vec_extend(&tree->rows, NO_ROW + 1)))
@@ -95,7 +53,8 @@ row_id call_tree_add(struct call_tree *tree, size_t indent, const struct call_fr
     struct call_row row = {.indent = indent,
                            .parent = tree->last,
                            .depth = tree->rows.at[tree->last].depth + 1,
-                           .location = add_location(tree, frame)};
+                           .location =
+                               reading_location(tree->reading, add_name(tree, frame), frame)};
     if (!reading_allows_depth(tree->reading, row.depth) ||
         !profile_allocated(profile, tree->rows.count < UINT32_MAX && vec_push(&tree->rows, row)))
         return NO_ROW;

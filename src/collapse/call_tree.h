@@ -2,7 +2,7 @@
 #ifndef COLLAPSE_CALL_TREE_H
 #define COLLAPSE_CALL_TREE_H
 
-#include "collapse/reader.h"
+#include "collapse/scan.h"
 
 /* Dense, from 1, in the order of the input. NO_ROW is the parent of the top rows. */
 typedef uint32_t row_id;
@@ -28,28 +28,11 @@ struct call_tree {
     struct buffer name;
 };
 
-/* What a row says of its function. Only `name` is needed. */
-struct call_frame {
-    struct span name;
-    struct span module;
-    struct span file;
-    const char *joiner; /* If set, the frame is called MODULE JOINER NAME. */
-    bool is_stand_in;
-    uint64_t address;
-    int64_t line;
-};
-
 void call_tree_free(struct call_tree *tree);
-
-/* Whether `test` holds for one of the lines near the start, where a report has its header. */
-bool head_has_header(const struct head *head, bool (*test)(struct span line));
-
-/* Takes the tabs and `fillers` that open a line, and returns their width. */
-size_t take_indent(struct span *line, const char *fillers);
 
 /* Adds a row under the nearest earlier one that is indented less. Returns NO_ROW if it has no
  * place, which counts as damage, and after a fault. */
-row_id call_tree_add(struct call_tree *tree, size_t indent, const struct call_frame *frame);
+row_id call_tree_add(struct call_tree *tree, size_t indent, const struct frame_facts *frame);
 
 /* Stands for a row that the caller found damaged. Those below it are then skipped and counted,
  * where they would otherwise pass for children of its sibling. */

@@ -2,8 +2,7 @@
 #ifndef COLLAPSE_CELLS_H
 #define COLLAPSE_CELLS_H
 
-#include "util/number.h"
-#include "util/vec.h"
+#include "collapse/reading.h"
 
 struct cell {
     struct span text; /* Without its quotes, or blanks at either end. */
@@ -33,6 +32,9 @@ static inline struct span cells_text(const struct cells *cells, size_t index)
 
 /* How many cells the row has, without empty ones at its end that are past the first `least`. */
 size_t cells_count(const struct cells *cells, size_t least);
+
+/* Whether the row has as many cells as its header. If not, it is skipped as damaged. */
+bool cells_match_header(const struct cells *cells, size_t wanted, struct reading *reading);
 
 /* The index of the first cell with this text, or NO_CELL. */
 size_t cells_find(const struct cells *cells, const char *text);

@@ -89,7 +89,8 @@ rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *conte
     struct reading reading = {.options = options ? options : &defaults, .name = name};
     reading.error = error;
     *profile = NULL;
-    TRY(check_version(reading.options->version, error));
+    TRY(check_version(reading.options->version, 1, error));
+    TRY(check_reader_options(reading.options->reader_options, error));
     reading.profile = profile_new();
     if (!reading.profile)
         return fail_memory(error);

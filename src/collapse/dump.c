@@ -21,14 +21,11 @@ rk_status dump_end(struct dump *dump)
     return RK_OK;
 }
 
-static string_id add_name(struct dump *dump, const struct dump_frame *frame)
+static string_id add_name(struct dump *dump, const struct frame_facts *frame)
 {
     struct buffer *name = &dump->name;
     buffer_clear(name);
-    if (dump->keeps_rust_escapes)
-        buffer_add(name, frame->name);
-    else
-        buffer_add_rust_decoded(name, span_trim_right(frame->name));
+    buffer_add_native_name(name, frame->name, dump->keeps_rust_escapes);
     if (frame->has_inlined_suffix)
         buffer_add_text(name, "_[i]");
     buffer_replace(name, 0, ';', ':');
@@ -36,22 +33,12 @@ static string_id add_name(struct dump *dump, const struct dump_frame *frame)
                               name->size ? buffer_span(name) : SPAN("[unknown]"));
 }
 
-location_id dump_location(struct dump *dump, const struct dump_frame *frame)
+location_id dump_location(struct dump *dump, const struct frame_facts *frame)
 {
-    struct symbols *symbols = &dump->reading->profile->symbols;
-    struct function function = {.name = add_name(dump, frame), .kind = frame->kind};
-    function.module = symbols_add_string(symbols, frame->module);
-    function.file = symbols_add_string(symbols, frame->file);
-    struct location location = {.function = symbols_add_function(symbols, function),
-                                .is_inlined = frame->is_inlined};
-    if (dump->reading->options->keep_call_sites) {
-        location.address = frame->address;
-        location.line = (int64_t)MIN(frame->line, INT64_MAX);
-    }
-    return symbols_add_location(symbols, location);
+    return reading_location(dump->reading, add_name(dump, frame), frame);
 }
 
-void dump_push(struct dump *dump, const struct dump_frame *frame)
+void dump_push(struct dump *dump, const struct frame_facts *frame)
 {
     reading_push(dump->reading, dump_location(dump, frame));
 }
@@ -107,46 +94,4 @@ void dump_skip_uncounted(struct dump *dump)
 {
     reading_skip(dump->reading, "a stack ends without its count");
     dump_discard(dump);
-}
-
-static bool is_part_of_count(char c)
-{
-    return is_digit(c) || c == '.' || c == ',' || c == '\'' || c == 'e' || c == 'E' || c == '+';
-}
-
-bool looks_like_count(struct span text)
-{
-    span_strip_prefix(&text, "-");
-    return span_all(text, is_part_of_count) && is_digit(text.at[0]);
-}
-
-bool parse_address(struct span text, uint64_t *address)
-{
-    return span_strip_prefix(&text, "0x") && span_to_hex(text, address);
-}
-
-bool parse_source_place(struct span text, struct dump_frame *frame)
-{
-    size_t colon = span_find_last(text, ":");
-    if (colon == SPAN_NOT_FOUND || !span_to_unsigned(span_from(text, colon + 1), &frame->line))
-        return false;
-    frame->file = span_head(text, colon);
-    return true;
-}
-
-size_t indent_of(struct span line)
-{
-    return line.size - span_trim_left(line).size;
-}
-
-struct span text_part_of(struct span bytes)
-{
-    const char *nul = bytes.size ? memchr(bytes.at, '\0', bytes.size) : NULL;
-    return nul ? span_between(bytes.at, nul) : bytes;
-}
-
-struct span take_filled_line(struct span *rest)
-{
-    *rest = span_trim_left(*rest);
-    return span_trim_right(span_take(rest, '\n'));
 }

@@ -3,19 +3,7 @@
 #ifndef COLLAPSE_DUMP_H
 #define COLLAPSE_DUMP_H
 
-#include "collapse/reading.h"
-
-/* What a dump says of one frame. Only the name is needed. */
-struct dump_frame {
-    struct span name;
-    struct span module;
-    struct span file;
-    uint64_t address;
-    uint64_t line;
-    enum function_kind kind;
-    bool is_inlined;
-    bool has_inlined_suffix; /* The name is to end in "_[i]". */
-};
+#include "collapse/scan.h"
 
 struct dump {
     struct reading *reading;
@@ -33,8 +21,8 @@ struct dump dump_begin(struct reading *reading);
 /* Releases the dump, and returns what its reader should. */
 rk_status dump_end(struct dump *dump);
 
-location_id dump_location(struct dump *dump, const struct dump_frame *frame);
-void dump_push(struct dump *dump, const struct dump_frame *frame);
+location_id dump_location(struct dump *dump, const struct frame_facts *frame);
+void dump_push(struct dump *dump, const struct frame_facts *frame);
 
 /* Adds one of an aggregation's keys to the root's name. */
 void dump_add_key(struct dump *dump, struct span key);
@@ -54,22 +42,5 @@ bool dump_parse_count(struct dump *dump, struct span text, struct decimal *count
 
 /* Skips a stack that was begun and has no count. */
 void dump_skip_uncounted(struct dump *dump);
-
-/* Whether trimmed text is meant as a count, though it may be a damaged one. */
-bool looks_like_count(struct span text);
-
-/* Parses all of "0x7f3a". */
-bool parse_address(struct span text, uint64_t *address);
-
-/* Sets the frame's file and line if the text is "FILE:LINE". */
-bool parse_source_place(struct span text, struct dump_frame *frame);
-
-size_t indent_of(struct span line);
-
-/* All before the first NUL. Megabytes of binary data would hold a short record by chance. */
-struct span text_part_of(struct span bytes);
-
-/* Takes lines from `rest` up to the first that is not blank, and returns that one trimmed. */
-struct span take_filled_line(struct span *rest);
 
 #endif

@@ -37,6 +37,12 @@ static const struct reader *const READERS[] = {
     &perf_reader,        &folded_reader,
 };
 
+/* Those that any reader knows, since one set of options may serve inputs of many formats. */
+static const char *const READER_OPTIONS[] = {
+    "addrs",        "as-exported",      "context", "include-tid", "inline",   "inverted",
+    "no-detail",    "no-include-tname", "pid",     "raw-frames",  "raw-keys", "raw-rust",
+    "shorten-pkgs", "skip-after",       "srcline", "tid"};
+
 /* Files that hold profiles, but that only their own tools can read. */
 static const struct {
     const char *magic;
@@ -60,6 +66,18 @@ const char *rk_format_name(size_t index)
 const char *rk_format_summary(size_t index)
 {
     return index < COUNT_OF(READERS) ? READERS[index]->summary : NULL;
+}
+
+rk_status check_reader_options(const char *const *options, rk_error *error)
+{
+    for (; options && *options; options++) {
+        struct span value = span_of(*options);
+        struct span key = span_take(&value, '=');
+        if (key.size && !span_is_any(key, READER_OPTIONS, COUNT_OF(READER_OPTIONS)))
+            return fail_with(error, RK_ERROR_ARGUMENT, "no reader has the option '%.*s'",
+                             SPAN_QUOTE(key));
+    }
+    return RK_OK;
 }
 
 static rk_status find_reader(const struct reader **reader, const char *name, rk_error *error)

@@ -101,9 +101,10 @@ static bool take_rust_escape(struct span *rest, struct buffer *buffer)
     return true;
 }
 
-void buffer_add_rust_decoded(struct buffer *buffer, struct span name)
+void buffer_add_native_name(struct buffer *buffer, struct span name, bool stays_raw)
 {
-    if (!strip_rust_hash(&name)) {
+    name = stays_raw ? name : span_trim_right(name);
+    if (stays_raw || !strip_rust_hash(&name)) {
         buffer_add(buffer, name);
         return;
     }

@@ -15,7 +15,8 @@ struct span name_without_arguments(struct span name);
  * "operator->" is part of a name. */
 struct span name_take_caller(struct span *chain);
 
-/* Adds a name. If it ends in a Rust hash, that is dropped and escapes such as "$LT$" decoded. */
-void buffer_add_rust_decoded(struct buffer *buffer, struct span name);
+/* Adds a name. Unless it is to stay raw, trailing blanks go, and if it ends in a Rust hash, that is
+ * dropped and escapes such as "$LT$" decoded. */
+void buffer_add_native_name(struct buffer *buffer, struct span name, bool stays_raw);
 
 #endif

@@ -1,4 +1,5 @@
-/* What a format provides. Each is one file in readers/, and one row of the table in formats.c. */
+/* What a format provides. Each is one file in readers/ and one row of the table in formats.c. A
+ * large one keeps its parts in a folder of its own. */
 #ifndef COLLAPSE_READER_H
 #define COLLAPSE_READER_H
 
@@ -30,5 +31,8 @@ struct reader {
 /* The reader of that name, or else the one that bids highest for the input. */
 rk_status choose_reader(const struct reader **reader, const char *name, struct input *input,
                         rk_error *error);
+
+/* Refuses a key that no reader knows. */
+rk_status check_reader_options(const char *const *options, rk_error *error);
 
 #endif

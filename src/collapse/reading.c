@@ -71,8 +71,33 @@ void damage_add(struct damage *damage, uint64_t line, const char *format, ...)
     va_end(arguments);
 }
 
+void reading_note_idle(struct reading *reading, uint64_t count, const char *noun)
+{
+    if (count)
+        reading_note(reading, "hid %ju idle %s%s; --keep-idle keeps them", (uintmax_t)count, noun,
+                     count == 1 ? "" : "s");
+}
+
+location_id reading_location(struct reading *reading, string_id name,
+                             const struct frame_facts *frame)
+{
+    struct symbols *symbols = &reading->profile->symbols;
+    struct function function = {
+        .name = name, .kind = frame->kind, .is_stand_in = frame->is_stand_in};
+    function.module = frame->module.size ? symbols_add_string(symbols, frame->module) : 0;
+    function.file = frame->file.size ? symbols_add_string(symbols, frame->file) : 0;
+    struct location location = {.function = symbols_add_function(symbols, function),
+                                .is_inlined = frame->is_inlined};
+    if (reading->options->keep_call_sites) {
+        location.address = frame->address;
+        location.line = (int64_t)MIN(frame->line, INT64_MAX);
+    }
+    return symbols_add_location(symbols, location);
+}
+
 bool reading_allows_depth(struct reading *reading, size_t depth)
 {
+    _Static_assert(LIMIT_DEPTH == 1000000, "the message states the limit");
     if (depth > LIMIT_DEPTH)
         profile_fault(reading->profile, RK_ERROR_LIMIT,
                       "a stack is deeper than the limit of 1,000,000 frames");

@@ -53,8 +53,29 @@ void damage_add(struct damage *damage, uint64_t line, const char *format, ...) P
 #define reading_note(reading, format, ...)                                                         \
     profile_note((reading)->profile, "%s: " format, (reading)->name, __VA_ARGS__)
 
+/* Says how many idle samples or threads were hidden, if any were. */
+void reading_note_idle(struct reading *reading, uint64_t count, const char *noun);
+
 /* Whether a stack may be this deep. If not, the profile has a fault. */
 bool reading_allows_depth(struct reading *reading, size_t depth);
+
+/* What a line of text says of one frame. Only the name is needed. */
+struct frame_facts {
+    struct span name;
+    struct span module;
+    struct span file;
+    const char *joiner; /* If set, a call tree calls the frame MODULE JOINER NAME. */
+    uint64_t address;
+    uint64_t line;
+    enum function_kind kind;
+    bool is_stand_in;
+    bool is_inlined;
+    bool has_inlined_suffix; /* A dump is to end the name in "_[i]". */
+};
+
+/* The location of such a frame, under the name that the reader has made for it. */
+location_id reading_location(struct reading *reading, string_id name,
+                             const struct frame_facts *frame);
 
 /* Push one more frame of the stack being read. */
 void reading_push(struct reading *reading, location_id location);

@@ -160,7 +160,7 @@ rk_status rk_filter(rk_profile *profile, const rk_filter_options *options, rk_er
 {
     if (!options)
         return RK_OK;
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
     if (changes_stacks(options)) {
         struct filter filter = {0};
         rk_status status = frame_rules_init(&filter.rules, profile, options, error);

@@ -43,7 +43,7 @@ static bool decide(struct outcome *outcome, struct evidence *evidence,
 
 static rk_status check_options(const rk_guess_options *options, rk_error *error)
 {
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
     if (options->overlap < 0 || options->depth < 0 || options->context < -1 ||
         !(options->confidence >= 0 && options->confidence <= 1))
         return fail_with(error, RK_ERROR_ARGUMENT,

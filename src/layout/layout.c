@@ -47,7 +47,7 @@ static rk_status check_options(const rk_layout_options *options, rk_error *error
         {"the factor", options->factor, 0, 1e18},
         {"the total", options->total, -1, 1e19},
     };
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (!(numbers[i].value > numbers[i].above && numbers[i].value <= numbers[i].most))
             return fail_with(error, RK_ERROR_ARGUMENT, "%s must be above %.0f and at most %.0f",

@@ -16,7 +16,7 @@ rk_status rk_render(const rk_picture *picture, FILE *out, const rk_render_option
 {
     const rk_render_options defaults = rk_render_options_default();
     options = options ? options : &defaults;
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
 
     struct buffer bytes = {0};
     rk_status status = RK_OK;

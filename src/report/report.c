@@ -54,7 +54,7 @@ rk_status rk_report_build(rk_report **report, const rk_profile *profile,
     const rk_report_options defaults = rk_report_options_default();
     options = options ? options : &defaults;
     *report = NULL;
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
     if (options->rows < 0 || !(options->gate >= 0))
         return fail_with(error, RK_ERROR_ARGUMENT, "a report's rows and gate cannot be negative");
     rk_report *made = calloc(1, sizeof *made);

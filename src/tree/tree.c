@@ -62,7 +62,7 @@ rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree
     const rk_tree_options defaults = rk_tree_options_default();
     options = options ? options : &defaults;
     *tree = NULL;
-    TRY(check_version(options->version, error));
+    TRY(check_version(options->version, 1, error));
     rk_tree *made = tree_new(rk_profile_unit(profile));
     if (!made)
         return fail_memory(error);

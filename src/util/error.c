@@ -42,9 +42,9 @@ rk_status error_locate(rk_error *error, rk_status status, const char *place)
     return status;
 }
 
-rk_status check_version(unsigned version, rk_error *error)
+rk_status check_version(unsigned version, unsigned newest, rk_error *error)
 {
-    if (version == 1)
+    if (version >= 1 && version <= newest)
         return RK_OK;
     return fail_with(error, RK_ERROR_ARGUMENT,
                      "options of version %u are not known; start from their _default()", version);

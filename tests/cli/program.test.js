@@ -177,6 +177,7 @@ test('wrong options and inputs say what is wrong', () => {
     [['top', '--inverted'], /this command does not take it/],
     [['--colors', 'mauve'], /there are .*colorblind/],
     [['--bgcolors', 'mauve'], /is not yellow/],
+    [['--reader-option', 'pdi'], /no reader has the option 'pdi'/],
     [['--from', 'nope'], /no format is called/],
     [['-o', 'x.jpg'], /does not write \.jpg/],
     [['convert', '-o', 'x.svg'], /does not write svg/],

@@ -38,7 +38,7 @@ TEST(waiting_samples_are_hidden_and_reported)
                              "      2 read(File&)  (in kiln) + 8  [0x20]\n");
     rk_profile *profile = read_text(text, NULL);
     assert_folded(profile, "Thread_1;kiln`read 2\n");
-    assert_noted(profile, "hid 7 samples");
+    assert_noted(profile, "hid 7 idle samples");
     rk_profile_free(profile);
     assert_reads_as(text, READ_WITH(.keep_idle = true),
                     "Thread_1;k`mach_msg2_trap 7\nThread_1;kiln`read 2\n");

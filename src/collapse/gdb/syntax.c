@@ -73,7 +73,7 @@ static size_t find_arguments(struct span text)
 }
 
 /* Parses the end of a frame. False if it has none. */
-static bool parse_origin(struct span text, struct dump_frame *facts)
+static bool parse_origin(struct span text, struct frame_facts *facts)
 {
     size_t at = span_find_last(text, ") at ");
     if (at != SPAN_NOT_FOUND && parse_source_place(span_from(text, at + 5), facts))

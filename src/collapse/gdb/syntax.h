@@ -6,7 +6,7 @@
 
 /* "#NUMBER [0xADDRESS in] function (arguments) [at FILE:LINE | from LIBRARY]" */
 struct gdb_frame {
-    struct dump_frame facts;
+    struct frame_facts facts;
     bool has_address;
     bool has_arguments; /* In gdb's own form, which little other text has. */
     bool is_whole;      /* It ends as a frame can. */

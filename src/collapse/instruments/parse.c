@@ -66,7 +66,7 @@ static void parse_row(struct parser *parser, struct span line)
         call_tree_skip(&tree->calls, name.indent);
         return;
     }
-    row_id id = call_tree_add(&tree->calls, name.indent, &(struct call_frame){.name = name.text});
+    row_id id = call_tree_add(&tree->calls, name.indent, &(struct frame_facts){.name = name.text});
     if (id && profile_allocated(parser->reading->profile, vec_extend(&tree->rows, id + 1)))
         tree->rows.at[id] = row;
 }

@@ -48,9 +48,9 @@ bool java_take_state(struct span *text, struct span *word)
     return true;
 }
 
-bool java_parse_frame(struct span text, struct dump_frame *frame)
+bool java_parse_frame(struct span text, struct frame_facts *frame)
 {
-    *frame = (struct dump_frame){.name = span_take(&text, '(')};
+    *frame = (struct frame_facts){.name = span_take(&text, '(')};
     size_t end = span_find(text, ")");
     if (end == SPAN_NOT_FOUND || !frame->name.size)
         return false;

@@ -24,7 +24,7 @@ bool java_take_state(struct span *text, struct span *word);
 enum java_state java_state_named(struct span word);
 
 /* Parses "Class.method([module/]File.java:12)", which follows the "at". */
-bool java_parse_frame(struct span text, struct dump_frame *frame);
+bool java_parse_frame(struct span text, struct frame_facts *frame);
 
 /* Adds a method's name with each part of its package cut to one letter. */
 void buffer_add_short_packages(struct buffer *buffer, struct span method);

@@ -87,10 +87,7 @@ static void add_symbol(const struct line_job *job)
         struct span part = name_without_arguments(name_take_caller(&chain));
         if (job->cache->is_java && span_contains(part, "/"))
             span_strip_prefix(&part, "L");
-        if (job->naming->keeps_rust_escapes)
-            buffer_add(name, part);
-        else
-            buffer_add_rust_decoded(name, span_trim_right(part));
+        buffer_add_native_name(name, part, job->naming->keeps_rust_escapes);
         if (is_inlined && !span_ends(part, "_[i]"))
             buffer_add_text(name, "_[i]");
         add_location(job, is_inlined);

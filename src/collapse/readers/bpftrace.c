@@ -65,7 +65,7 @@ static void add_keys(struct dump *dump, struct span keys)
 }
 
 /* In perf mode a frame is "ADDRESS function+12[ (module)]". */
-static struct span take_perf_fields(struct span text, struct dump_frame *frame)
+static struct span take_perf_fields(struct span text, struct frame_facts *frame)
 {
     struct span rest = text;
     struct span word = span_take_word(&rest);
@@ -85,9 +85,9 @@ static struct span take_perf_fields(struct span text, struct dump_frame *frame)
 }
 
 /* Otherwise it is "[[inlined] ]function+12[@FILE:LINE]". */
-static struct dump_frame parse_frame(struct span text)
+static struct frame_facts parse_frame(struct span text)
 {
-    struct dump_frame frame = {.is_inlined = span_strip_prefix(&text, "[inlined] ")};
+    struct frame_facts frame = {.is_inlined = span_strip_prefix(&text, "[inlined] ")};
     text = take_perf_fields(text, &frame);
     size_t at = span_find_last(text, "@");
     if (at != SPAN_NOT_FOUND && parse_source_place(span_from(text, at + 1), &frame))
@@ -181,7 +181,7 @@ static void read_entry_line(struct bpftrace *bpftrace, struct span text)
             close_entry(bpftrace, value);
         return;
     }
-    struct dump_frame frame = parse_frame(text);
+    struct frame_facts frame = parse_frame(text);
     if (bpftrace->keeps_frames_raw)
         frame.name = text;
     dump_push(&bpftrace->dump, &frame);

@@ -75,7 +75,7 @@ static void push_frames(struct dump *dump, struct span text)
     size_t first = frames->count;
     struct span chain = name_without_offset(text);
     size_t tick = span_find(chain, "`");
-    struct dump_frame frame = {.module = span_head(chain, tick == SPAN_NOT_FOUND ? 0 : tick)};
+    struct frame_facts frame = {.module = span_head(chain, tick == SPAN_NOT_FOUND ? 0 : tick)};
     parse_address(span_from(chain, tick == SPAN_NOT_FOUND ? 0 : tick + 1), &frame.address);
     if (!span_contains(chain, "->")) {
         frame.name = tidy_name(chain);

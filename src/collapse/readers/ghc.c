@@ -2,6 +2,7 @@
  *
  * With +RTS -P each row has its ticks and bytes. With -p it has only percentages, from which they
  * are worked out with the totals at the top. */
+#include "collapse/ghc.h"
 #include "collapse/call_tree.h"
 #include "collapse/cells.h"
 
@@ -87,23 +88,6 @@ static bool take_numbers(const struct ghc *ghc, struct span *line, struct decima
     return true;
 }
 
-/* "src/Lib.hs:8:1-10", "src/Lib.hs:(14,1)-(15,41)" or "<no location info>" */
-static void parse_source(struct span source, struct call_frame *frame)
-{
-    for (size_t i = 1; i + 1 < source.size; i++) {
-        if (source.at[i] != ':')
-            continue;
-        struct span place = span_head(span_from(source, i + 1), LONGEST_LINE_NUMBER);
-        char end = span_strip_prefix(&place, "(") ? ',' : ':';
-        uint64_t line = 0;
-        if (span_to_unsigned(span_take(&place, end), &line)) {
-            frame->file = span_head(source, i);
-            frame->line = (int64_t)MIN(line, INT64_MAX);
-            return;
-        }
-    }
-}
-
 static struct decimal share_of(struct total total, struct decimal percent)
 {
     return decimal_from_double(total.value * decimal_to_double(percent) / 100, 0);
@@ -114,7 +98,7 @@ static void parse_row(struct ghc *ghc, struct span line)
     size_t indent = take_indent(&line, " ");
     struct span rest = line;
     struct decimal numbers[MOST_NUMBERS] = {{0}};
-    struct call_frame frame = {.joiner = "."};
+    struct frame_facts frame = {.joiner = "."};
     bool has_numbers = take_numbers(ghc, &rest, numbers);
     frame.name = span_take_word(&rest);
     frame.module = span_take_word(&rest);
@@ -125,7 +109,7 @@ static void parse_row(struct ghc *ghc, struct span line)
             call_tree_skip(&ghc->tree, indent);
         return;
     }
-    parse_source(span_trim(rest), &frame);
+    ghc_parse_source(span_trim(rest), &frame);
     struct decimal values[COLUMN_COUNT] = {
         [TICKS_COLUMN] = ghc->is_exact ? numbers[TICKS] : share_of(ghc->ticks, numbers[OWN_TIME]),
         [BYTES_COLUMN] = ghc->is_exact ? numbers[BYTES] : share_of(ghc->bytes, numbers[OWN_ALLOC]),
@@ -144,22 +128,11 @@ static bool note_shortfall(struct ghc *ghc, int column, struct total total)
         "the report is cut, or its percentages round the rest away (+RTS -P is exact)");
 }
 
-/* A short run can end before the first tick. */
-static void choose_weight(struct reading *reading)
-{
-    rk_profile *profile = reading->profile;
-    if (column_total(&profile->columns.at[TICKS_COLUMN]) ||
-        !column_total(&profile->columns.at[BYTES_COLUMN]) || reading->options->sample_type)
-        return;
-    profile->weight = BYTES_COLUMN;
-    reading_note(reading, "it has no ticks, so the sample type is %s", "alloc");
-}
-
 static rk_status parse_tree(struct ghc *ghc)
 {
     struct reading *reading = ghc->reading;
     rk_profile *profile = reading->profile;
-    profile->counts = profile_add_column(profile, SPAN("ticks"), SPAN("count"));
+    profile_add_column(profile, SPAN("ticks"), SPAN("count"));
     profile_add_column(profile, SPAN("alloc"), SPAN("bytes"));
     profile_add_column(profile, SPAN("entries"), SPAN("count"));
     for (struct span line; reading_next_line(reading, &line);)
@@ -168,7 +141,7 @@ static rk_status parse_tree(struct ghc *ghc)
     TRY(reading_status(reading));
     if (!note_shortfall(ghc, TICKS_COLUMN, ghc->ticks))
         note_shortfall(ghc, BYTES_COLUMN, ghc->bytes);
-    choose_weight(reading);
+    ghc_choose_weight(reading, TICKS_COLUMN, BYTES_COLUMN);
     return RK_OK;
 }
 

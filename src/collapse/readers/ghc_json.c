@@ -1,5 +1,6 @@
 /* GHC's time and allocation profile as JSON (+RTS -pj): a list of cost centres, and a tree whose
  * nodes each name one and hold their own costs. */
+#include "collapse/ghc.h"
 #include "collapse/json_head.h"
 #include "collapse/node_table.h"
 #include "collapse/reader.h"
@@ -38,21 +39,14 @@ static location_id add_centre(rk_profile *profile, struct function function, str
     return symbols_add_location(&profile->symbols, location);
 }
 
-/* From "src/Main.hs:22:9-14" or "src/Main.hs:(42,1)-(45,38)", but not from "<built-in>". */
 static void set_source(struct function *function, struct span place, const struct reading *reading)
 {
-    for (size_t i = 0; i + 1 < place.size; i++) {
-        struct span rest = span_from(place, i + 1);
-        if (place.at[i] != ':' || !(is_digit(rest.at[0]) || rest.at[0] == '('))
-            continue;
-        function->file = symbols_add_string(&reading->profile->symbols, span_head(place, i));
-        char after_line = span_strip_prefix(&rest, "(") ? ',' : ':';
-        struct span digits = span_take(&rest, after_line);
-        uint64_t line = 0;
-        if (reading->options->keep_call_sites && span_to_unsigned(digits, &line))
-            function->start_line = (int64_t)MIN(line, INT64_MAX);
-        return;
-    }
+    struct frame_facts facts = {0};
+    ghc_parse_source(place, &facts);
+    if (facts.file.size)
+        function->file = symbols_add_string(&reading->profile->symbols, facts.file);
+    if (reading->options->keep_call_sites)
+        function->start_line = (int64_t)MIN(facts.line, INT64_MAX);
 }
 
 static void read_centre(struct json *json, struct ghc *ghc)
@@ -122,18 +116,6 @@ static void add_costs(struct node_table *table, uint32_t node, const struct cost
                      node + 1);
 }
 
-/* A run that is shorter than a tick has still allocated. */
-static void choose_weight(struct reading *reading)
-{
-    rk_profile *profile = reading->profile;
-    profile->counts = TICKS_COLUMN;
-    if (reading->options->sample_type || column_total(&profile->columns.at[TICKS_COLUMN]) ||
-        !column_total(&profile->columns.at[ALLOC_COLUMN]))
-        return;
-    profile->weight = ALLOC_COLUMN;
-    reading_note(reading, "it has no ticks, so the sample type is %s", MEASURES[ALLOC_COLUMN].name);
-}
-
 static void add_tree(struct reading *reading, const struct ghc *ghc)
 {
     for (size_t i = 0; i < COUNT_OF(MEASURES); i++)
@@ -148,7 +130,7 @@ static void add_tree(struct reading *reading, const struct ghc *ghc)
     }
     node_table_free(&table);
     if (reading->profile->fault == RK_OK)
-        choose_weight(reading);
+        ghc_choose_weight(reading, TICKS_COLUMN, ALLOC_COLUMN);
 }
 
 static rk_status read_ghc_json(struct reading *reading)

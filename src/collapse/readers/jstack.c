@@ -103,7 +103,7 @@ static void set_state(struct jstack *jstack, struct span word)
 
 static void add_frame(struct jstack *jstack, struct span text)
 {
-    struct dump_frame frame;
+    struct frame_facts frame;
     if (!java_parse_frame(text, &frame)) {
         skip_thread(jstack, "a frame is incomplete", text);
         return;
@@ -161,9 +161,7 @@ static rk_status read_jstack(struct reading *reading)
         reading_skip(reading, "the last thread's header is incomplete");
     else
         finish_thread(&jstack);
-    if (jstack.hidden)
-        reading_note(reading, "hid %ju idle %s; --keep-idle keeps them", (uintmax_t)jstack.hidden,
-                     jstack.hidden == 1 ? "thread" : "threads");
+    reading_note_idle(reading, jstack.hidden, "thread");
     profile_allocated(reading->profile, !jstack.short_name.failed);
     buffer_free(&jstack.short_name);
     return dump_end(&jstack.dump);

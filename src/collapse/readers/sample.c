@@ -44,25 +44,20 @@ static bool is_waiting(struct span symbol)
 }
 
 /* "+ 172,180  [0x1037cbcac,0x1037cbcb4]  kiln.cpp:41". The first of several addresses is kept. */
-static void parse_call_site(struct span site, struct call_frame *frame)
+static void parse_call_site(struct span site, struct frame_facts *frame)
 {
     span_take(&site, '[');
     struct span addresses = span_take(&site, ']');
-    if (!span_strip_prefix(&addresses, "0x") ||
-        !span_to_hex(span_take(&addresses, ','), &frame->address))
+    if (!parse_address(span_take(&addresses, ','), &frame->address))
         frame->address = 0;
-    size_t colon = span_find_last(site, ":");
-    uint64_t line = 0;
-    if (colon != SPAN_NOT_FOUND && span_to_unsigned(span_from(site, colon + 1), &line)) {
-        frame->file = span_trim(span_head(site, colon));
-        frame->line = (int64_t)MIN(line, INT64_MAX);
-    }
+    if (!parse_source_place(span_trim(site), frame))
+        frame->line = 0;
 }
 
 /* Its name is the symbol as printed. */
-static struct call_frame parse_frame(struct span text)
+static struct frame_facts parse_frame(struct span text)
 {
-    struct call_frame frame = {.name = text, .joiner = "`"};
+    struct frame_facts frame = {.name = text, .joiner = "`"};
     size_t module = span_find_last(text, "(in ");
     if (module == SPAN_NOT_FOUND || !module)
         return frame;
@@ -80,14 +75,15 @@ static struct call_frame parse_frame(struct span text)
 static struct span tidy_name(struct sampler *sampler, struct span symbol)
 {
     buffer_clear(&sampler->name);
-    buffer_add_rust_decoded(&sampler->name, span_trim(name_without_arguments(symbol)));
+    buffer_add_native_name(&sampler->name, span_trim(name_without_arguments(symbol)),
+                           reading_option(sampler->reading, "raw-rust"));
     profile_allocated(sampler->reading->profile, !sampler->name.failed);
     return buffer_span(&sampler->name);
 }
 
 static void add_row(struct sampler *sampler, size_t indent, int64_t count, struct span text)
 {
-    struct call_frame frame = parse_frame(text);
+    struct frame_facts frame = parse_frame(text);
     struct tally tally = {.own = count, .is_waiting = is_waiting(frame.name)};
     frame.name = tidy_name(sampler, frame.name);
     row_id row = call_tree_add(&sampler->tree, indent, &frame);
@@ -143,9 +139,7 @@ static void weigh_rows(struct sampler *sampler)
         else
             call_tree_weigh(&sampler->tree, row, THREAD_FRAMES, &WHOLE(tally.own));
     }
-    if (hidden)
-        reading_note(reading, "hid %ju samples of waiting threads; --keep-idle keeps them",
-                     (uintmax_t)hidden);
+    reading_note_idle(reading, hidden, "sample");
 }
 
 static rk_status read_sample(struct reading *reading)

@@ -23,9 +23,9 @@ static struct span take_module(struct span *text)
 }
 
 /* "0xADDRESS[ : function+0x1/0x2[ at FILE:LINE]][ [module]][ (inexact)]" */
-static bool parse_frame(struct span text, struct dump_frame *frame)
+static bool parse_frame(struct span text, struct frame_facts *frame)
 {
-    *frame = (struct dump_frame){0};
+    *frame = (struct frame_facts){0};
     span_strip_suffix(&text, " (inexact)");
     frame->module = take_module(&text);
     frame->name = span_take_word(&text);
@@ -44,7 +44,7 @@ static bool parse_frame(struct span text, struct dump_frame *frame)
 }
 
 /* A frame without a symbol keeps its module in its name. */
-static void push_frame(struct dump *dump, struct dump_frame frame, struct buffer *name)
+static void push_frame(struct dump *dump, struct frame_facts frame, struct buffer *name)
 {
     if (span_starts(frame.name, "0x") && frame.module.size) {
         buffer_clear(name);
@@ -69,14 +69,14 @@ static rk_status read_stap(struct reading *reading)
     struct buffer name = {0};
     for (struct span line; reading_next_line(reading, &line);) {
         struct span text = span_trim(line);
-        struct dump_frame frame;
+        struct frame_facts frame;
         if (parse_frame(text, &frame))
             push_frame(&dump, frame, &name);
         else if (looks_like_count(text))
             dump_add_counted(&dump, text);
         else if (text.size && !is_message(text) &&
                  (dump_has_stack(&dump) || span_starts(text, "0x")))
-            dump_push(&dump, &(struct dump_frame){.name = text});
+            dump_push(&dump, &(struct frame_facts){.name = text});
     }
     if (dump_has_stack(&dump))
         dump_skip_uncounted(&dump);
@@ -91,7 +91,7 @@ static enum bid bid_stap(const struct head *head)
     bool is_in_stack = false;
     for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);
-        struct dump_frame frame;
+        struct frame_facts frame;
         if (is_in_stack && looks_like_count(text))
             return BID_LIKELY;
         if (span_starts(text, "0x") && parse_frame(text, &frame))

@@ -108,12 +108,8 @@ static double rounding_of(struct figure figure)
 static bool parse_values(struct vsprof *vsprof, struct decimal *values)
 {
     struct reading *reading = vsprof->reading;
-    size_t count = cells_count(&vsprof->cells, vsprof->cell_count);
-    if (count != vsprof->cell_count) {
-        reading_skip(reading, "the header has %zu cells, but this row has %zu", vsprof->cell_count,
-                     count);
+    if (!cells_match_header(&vsprof->cells, vsprof->cell_count, reading))
         return false;
-    }
     if (!cells_text(&vsprof->cells, NAME_CELL).size) {
         reading_skip(reading, "the row has no function name");
         return false;
@@ -155,9 +151,9 @@ static void add_row(struct vsprof *vsprof)
         call_tree_skip(&vsprof->tree, level);
         return;
     }
-    struct call_frame frame = {.name = cells_text(cells, NAME_CELL),
-                               .module = cells_text(cells, vsprof->module_cell),
-                               .file = cells_text(cells, vsprof->file_cell)};
+    struct frame_facts frame = {.name = cells_text(cells, NAME_CELL),
+                                .module = cells_text(cells, vsprof->module_cell),
+                                .file = cells_text(cells, vsprof->file_cell)};
     row_id row = call_tree_add(&vsprof->tree, level, &frame);
     if (row && !vsprof->tree.rows.at[row].parent)
         begin_top_row(vsprof, level);

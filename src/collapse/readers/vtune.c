@@ -110,32 +110,23 @@ static bool parse_metric(struct vtune *vtune, struct metric metric, struct decim
     return true;
 }
 
-static struct call_frame frame_of(const struct vtune *vtune)
+static struct frame_facts frame_of(const struct vtune *vtune)
 {
-    struct call_frame frame = {.name = cells_text(&vtune->cells, 0),
-                               .module = cells_text(&vtune->cells, vtune->module_cell),
-                               .file = cells_text(&vtune->cells, vtune->file_cell),
-                               .joiner = "`"};
+    struct frame_facts frame = {.name = cells_text(&vtune->cells, 0),
+                                .module = cells_text(&vtune->cells, vtune->module_cell),
+                                .file = cells_text(&vtune->cells, vtune->file_cell),
+                                .joiner = "`"};
     frame.is_stand_in = span_starts(frame.name, "func@0x");
     if (span_is(frame.file, "[Unknown]"))
         frame.file = SPAN("");
     return frame;
 }
 
-static bool has_all_cells(struct vtune *vtune)
-{
-    size_t count = cells_count(&vtune->cells, vtune->cell_count);
-    if (count != vtune->cell_count)
-        reading_skip(vtune->reading, "the header has %zu cells, but this row has %zu",
-                     vtune->cell_count, count);
-    return count == vtune->cell_count;
-}
-
 static void add_row(struct vtune *vtune)
 {
     size_t indent = vtune->cells.row.at[0].indent;
     struct decimal values[LIMIT_SAMPLE_TYPES];
-    bool is_sound = has_all_cells(vtune);
+    bool is_sound = cells_match_header(&vtune->cells, vtune->cell_count, vtune->reading);
     for (size_t i = 0; is_sound && i < vtune->metrics.count; i++)
         is_sound = parse_metric(vtune, vtune->metrics.at[i], &values[i]);
     if (!is_sound) {
@@ -143,7 +134,7 @@ static void add_row(struct vtune *vtune)
             call_tree_skip(&vtune->tree, indent);
         return;
     }
-    struct call_frame frame = frame_of(vtune);
+    struct frame_facts frame = frame_of(vtune);
     if (!frame.name.size)
         frame.name = SPAN("[Unknown]");
     row_id row = call_tree_add(&vtune->tree, indent, &frame);

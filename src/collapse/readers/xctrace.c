@@ -26,9 +26,9 @@ static int column_named(rk_profile *profile, const char *name, const char *unit)
 
 static int column_of_measure(rk_profile *profile, enum xctrace_measure measure)
 {
-    if (measure == MEASURE_TIME)
+    if (measure == XCTRACE_TIME)
         return column_named(profile, "time", "nanoseconds");
-    return column_named(profile, measure == MEASURE_CYCLES ? "cycles" : "events", "count");
+    return column_named(profile, measure == XCTRACE_CYCLES ? "cycles" : "events", "count");
 }
 
 /* The export does not say what its counters count, so they are known by position. */
@@ -71,7 +71,7 @@ static void take_row(void *context, const struct xctrace_row *row)
     } else if (row->lost_ref.size) {
         reading_skip(reading, "a row refers to the id '%.*s', which is missing or damaged",
                      SPAN_QUOTE(row->lost_ref));
-    } else if (row->measure == MEASURE_NONE) {
+    } else if (row->measure == XCTRACE_NONE) {
         reading_skip(reading, "a row has no weight");
     } else {
         add_sample(&xctrace->dump, row);

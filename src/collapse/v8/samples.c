@@ -231,7 +231,5 @@ void v8_choose(const struct v8_output *output)
     bool has_time = column_total(&profile->columns.at[output->time_column]) > 0;
     profile->counts = output->time_column + 1;
     profile->weight = has_time ? output->time_column : profile->counts;
-    if (output->idle_samples)
-        reading_note(output->reading, "hid %ju idle sample%s; --keep-idle shows them",
-                     (uintmax_t)output->idle_samples, output->idle_samples == 1 ? "" : "s");
+    reading_note_idle(output->reading, output->idle_samples, "sample");
 }

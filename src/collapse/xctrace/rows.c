@@ -49,7 +49,7 @@ struct parser {
     struct opened opened[ELEMENT_KINDS];
 
     struct xctrace_row row;
-    struct dump_frame frame;
+    struct frame_facts frame;
     struct span binary;
     struct span leaf_name;
 };
@@ -74,7 +74,7 @@ static void read_attributes(struct parser *parser, enum element element,
     if (element == ELEMENT_FRAME) {
         struct span name = xml_attribute_value(tag, "name");
         struct span address = xml_attribute_value(tag, "addr");
-        parser->frame = (struct dump_frame){.name = keep(parser, name.size ? name : address)};
+        parser->frame = (struct frame_facts){.name = keep(parser, name.size ? name : address)};
         parse_address(address, &parser->frame.address);
     } else if (element == ELEMENT_BINARY) {
         struct span path = xml_attribute_value(tag, "path");
@@ -116,7 +116,7 @@ static void push_addresses(struct parser *parser, struct span addresses)
 {
     const struct reading *reading = parser->dump->reading;
     while (addresses.size && reading->profile->fault == RK_OK) {
-        struct dump_frame frame = {.name = span_take_word(&addresses)};
+        struct frame_facts frame = {.name = span_take_word(&addresses)};
         char hex[sizeof "0x" + 16];
         if (span_to_unsigned(frame.name, &frame.address)) {
             if (!frame.address)
@@ -159,9 +159,9 @@ static void use_text(struct parser *parser, enum element element, struct span te
         parser->row.counters = text;
     } else {
         parser->row.weight = text;
-        parser->row.measure = element == ELEMENT_TIME     ? MEASURE_TIME
-                              : element == ELEMENT_CYCLES ? MEASURE_CYCLES
-                                                          : MEASURE_EVENTS;
+        parser->row.measure = element == ELEMENT_TIME     ? XCTRACE_TIME
+                              : element == ELEMENT_CYCLES ? XCTRACE_CYCLES
+                                                          : XCTRACE_EVENTS;
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "collapse/dump.h"
 
-enum xctrace_measure { MEASURE_NONE, MEASURE_TIME, MEASURE_CYCLES, MEASURE_EVENTS };
+enum xctrace_measure { XCTRACE_NONE, XCTRACE_TIME, XCTRACE_CYCLES, XCTRACE_EVENTS };
 
 struct xctrace_row {
     struct span schema; /* Of its table. Empty if the export names none. */
