@@ -52,8 +52,10 @@ set_target_properties(library PROPERTIES OUTPUT_NAME rekindle EXPORT_NAME rekind
 generate_export_header(library BASE_NAME RK EXPORT_MACRO_NAME RK_API
                        EXPORT_FILE_NAME ${generated}/rekindle/visibility.h)
 
-add_executable(rekindle ${program_sources})
-target_link_libraries(rekindle PRIVATE objects)
+add_library(program OBJECT ${program_sources})
+target_link_libraries(program PUBLIC objects)
+add_executable(rekindle)
+target_link_libraries(rekindle PRIVATE program objects)
 set_target_properties(rekindle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Writes a script for each compat tool into a folder. `program` is the way from there to rekindle.

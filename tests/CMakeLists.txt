@@ -12,9 +12,12 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-# Lets a test make any allocation of our own fail.
-target_link_options(test_allocation PRIVATE
-                    "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
+# Lets the tests make any allocation of our own fail, in the library and in the program.
+add_library(starve OBJECT unit/starve.c)
+target_link_options(starve INTERFACE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strndup")
+target_link_libraries(test_allocation PRIVATE starve)
+add_executable(starved_rekindle)
+target_link_libraries(starved_rekindle PRIVATE starve program objects)
 
 add_library(fuzz_targets OBJECT fuzz/targets.c)
 target_link_libraries(fuzz_targets PUBLIC objects)

@@ -27,9 +27,9 @@ static rk_status add_listing(struct gallery *gallery, const char *stem, struct r
         return fail_memory(error);
     const struct span *fields = record->fields;
     struct listing *listing = &vec_last(&gallery->listings);
-    *listing =
-        (struct listing){copy_of(fields[FIELD_NAME]), strdup(stem), copy_of(fields[FIELD_UNIT]),
-                         copy_of(fields[FIELD_MERGE_FILE]), copy_of(fields[FIELD_STATUS])};
+    *listing = (struct listing){copy_of(fields[FIELD_NAME]), copy_of(span_of(stem)),
+                                copy_of(fields[FIELD_UNIT]), copy_of(fields[FIELD_MERGE_FILE]),
+                                copy_of(fields[FIELD_STATUS])};
     gallery->failures += span_is(fields[FIELD_STATUS], STATUS_FAILED);
     bool is_copied =
         listing->name && listing->stem && listing->unit && listing->merge_file && listing->status;

@@ -45,19 +45,20 @@ rk_status reading_status(const struct reading *reading)
 
 rk_status reading_take_all(struct reading *reading, struct buffer *bytes)
 {
-    while (bytes->size <= MIB(LIMIT_WHOLE_INPUT_MIB)) {
+    for (;;) {
         struct span next = {0};
         TRY(input_peek(reading->input, 1, &next, reading->error));
         if (!next.size)
             return RK_OK;
+        if (bytes->size + next.size >= MIB(LIMIT_WHOLE_INPUT_MIB))
+            return fail_with(reading->error, RK_ERROR_LIMIT,
+                             "it is larger than the limit of %d MiB for this format",
+                             LIMIT_WHOLE_INPUT_MIB);
         buffer_add(bytes, next);
         if (bytes->failed)
             return fail_memory(reading->error);
         input_skip(reading->input, next.size);
     }
-    return fail_with(reading->error, RK_ERROR_LIMIT,
-                     "it is larger than the limit of %d MiB for this format",
-                     LIMIT_WHOLE_INPUT_MIB);
 }
 
 void damage_add(struct damage *damage, uint64_t line, const char *format, ...)

@@ -24,7 +24,7 @@ const GOOD = 'main;bake 30\nmain;cool 20\n';
 const refusal = (args, options) => rekindle(args, { input: GOOD, status: 2, ...options }).stderr;
 
 // Sanitizers reserve far more address space than they use, so there only the time is capped.
-const CAPS = `ulimit -t 60; ${process.env.REKINDLE_SANITIZED ? '' : 'ulimit -v 1500000;'}`;
+const CAPS = `ulimit -t 60; ${process.env.REKINDLE_SANITIZED ? '' : 'ulimit -v 2500000;'}`;
 
 test('a truncated perf profile is repaired with no flags', () => {
   const { stdout, stderr } = rekindle([example('clang.perf.txt.gz')]);
@@ -250,7 +250,19 @@ test('each limit is refused, under a cap on memory and time', () => {
   shell('(set +o pipefail; yes "main;$(printf \'%0900d\' 0) 1" | head -c 400M) | zstd -q >bomb', {
     cwd,
   });
+  shell('truncate -s 400M zeros; mkdir d; tar --zstd -cf bomb.tar.zst zeros; tar -cf d.tar d', {
+    cwd,
+  });
+  const folderEntry = fs.readFileSync(path.join(cwd, 'd.tar')).subarray(0, 512);
+  const block = shell('zstd -q', {
+    input: Buffer.concat(Array(10_001).fill(folderEntry)),
+    encoding: 'buffer',
+  }).stdout;
+  fs.writeFileSync(path.join(cwd, 'many.tar.zst'), Buffer.concat(Array(100).fill(block)));
   const cases = [
+    ['rekindle batch bomb.tar.zst -o out', /times its archive's size/, 1],
+    ['rekindle batch many.tar.zst -o out', /more than the limit of 1000000 entries/, 1],
+    ['rekindle --from pprof /dev/zero', /larger than the limit of 1024 MiB/],
     ['rekindle --from folded /dev/zero', /longer than the limit of 64 MiB/],
     ['rekindle /dev/zero', /not a profile/],
     ['rekindle deep', /deeper than the limit/],
@@ -261,8 +273,8 @@ test('each limit is refused, under a cap on memory and time', () => {
     ['rekindle good --width 40000 --to png', /40000 by \d+ pixels.*lower --scale, --width/],
     ['rekindle good --nameattr /dev/zero', /larger than the limit of 64 MiB/],
   ];
-  for (const [command, message] of cases)
-    assert.match(shell(`${CAPS} ${command}`, { cwd, status: 2 }).stderr, message, command);
+  for (const [command, message, status = 2] of cases)
+    assert.match(shell(`${CAPS} ${command}`, { cwd, status }).stderr, message, command);
 });
 
 test('long work shows progress on a terminal, and a picture is not written to one', () => {

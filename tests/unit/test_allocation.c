@@ -1,38 +1,8 @@
 /* Fails each allocation of our own in turn. The sanitizers find any leak. */
+#include "starve.h"
 #include "support.h"
 
 #include "util/error.h"
-
-/* The linker sends our calls here. Its names for that are reserved ones, so they are labels. */
-void *real_malloc(size_t size) __asm__("__real_malloc");
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *old, size_t size) __asm__("__real_realloc");
-void *failing_malloc(size_t size) __asm__("__wrap_malloc");
-void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *failing_realloc(void *old, size_t size) __asm__("__wrap_realloc");
-
-/* Counts down to the allocation that fails. At 0 none does. */
-static size_t countdown;
-
-static bool fails_now(void)
-{
-    return countdown && --countdown == 0;
-}
-
-void *failing_malloc(size_t size)
-{
-    return fails_now() ? NULL : real_malloc(size);
-}
-
-void *failing_calloc(size_t count, size_t size)
-{
-    return fails_now() ? NULL : real_calloc(count, size);
-}
-
-void *failing_realloc(void *old, size_t size)
-{
-    return fails_now() ? NULL : real_realloc(old, size);
-}
 
 struct job {
     struct span input;
@@ -57,10 +27,10 @@ static void fail_each_allocation(job_fn *run, struct span input, bool is_chart)
         struct buffer written = {0};
         struct job job = {input, is_chart, .out = open_memstream(&written.at, &written.size)};
         rk_error error = {0};
-        countdown = nth;
+        allocations_until_failure = nth;
         rk_status status = run(&job, &error);
-        unused = countdown;
-        countdown = 0;
+        unused = allocations_until_failure;
+        allocations_until_failure = 0;
         fclose(job.out);
         if (nth == 0)
             buffer_add(&clean, buffer_span(&written));
