@@ -21,7 +21,7 @@ cmake --build build-fuzz --target fuzz --parallel "$(cores)" >/dev/null
 add_seeds() {
     local corpus=$2 svg
     case $1 in
-    detect) find golden/formats -type f ! -name '*.expected' -exec cp -t "$corpus" {} + ;;
+    detect) find golden/formats -type f ! -name '*.expected' -exec cp --backup=numbered -t "$corpus" {} + ;;
     palette) cp palettes/* "$corpus" ;;
     nameattr) cp golden/inputs/*.attr "$corpus" ;;
     color-map) echo 'main->rgb(1,2,3)' >"$corpus/seed" ;;
@@ -30,7 +30,7 @@ add_seeds() {
             sed -n 's/.*class="rekindle-data">\(.*\)<.*/\1/p' "$svg" | base64 -d | gunzip >"$corpus/${svg##*/}"
         done
         ;;
-    *) find "golden/formats/$1" -type f ! -name '*.expected' -exec cp -t "$corpus" {} + ;;
+    *) find "golden/formats/$1" -type f ! -name '*.expected' -exec cp --backup=numbered -t "$corpus" {} + ;;
     esac
 }
 
