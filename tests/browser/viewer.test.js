@@ -103,7 +103,7 @@ pageTest('at the width of the file, the viewer draws what the file has', async (
   await open(page, url);
   const escaped = (words) =>
     words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  const isLarge = ({ width, height }) => width > 3.25 && height > 3;
+  const isLarge = ({ width, height }) => width > 20.25 && height > 3;
   const all = framesOf(read(fileURLToPath(url)));
   const [drawn, written] = [(await frames(page)).filter(isLarge), all.filter(isLarge)];
   assert.deepEqual(

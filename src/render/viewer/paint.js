@@ -9,7 +9,8 @@ import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
 /** @import { Viewer } from './viewer.js' */
 
 const PIXELS_PER_TICK = 110;
-const NARROWEST_ELEMENT = 3;
+const NARROWEST_ELEMENT = { usually: 3, inCrowd: 20 };
+const CROWD = 4000;
 
 /** @param {number} pixels */
 function tenths(pixels) {
@@ -63,8 +64,9 @@ function makeFrame(viewer, box) {
  * @param {Viewer} viewer
  * @param {Box} box
  */
-function isElement({ settings, source, view }, { node, width, isFlat }) {
-  const isSmall = isFlat || width < NARROWEST_ELEMENT;
+function isElement({ scene, settings, source, view }, { node, width, isFlat }) {
+  const isCrowded = (scene?.boxes.length ?? 0) > CROWD;
+  const isSmall = isFlat || width < NARROWEST_ELEMENT[isCrowded ? 'inCrowd' : 'usually'];
   return !isSmall || settings.classic || source.templates.has(view.calls.name[node]);
 }
 
