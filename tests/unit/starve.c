@@ -22,10 +22,12 @@ __attribute__((constructor)) static void read_environment(void)
     allocations_until_failure = nth ? strtoul(nth, NULL, 10) : 0;
 }
 
-__attribute__((destructor)) static void tell_if_unused(void)
+/* What is allocated after this is not ours: gcov saves its counts then, and does not check. */
+__attribute__((destructor)) static void stand_down(void)
 {
     if (allocations_until_failure)
         fputs("no allocation failed\n", stderr);
+    allocations_until_failure = 0;
 }
 
 static bool fails_now(void)
