@@ -35,6 +35,8 @@ void note_outcome(rk_profile *profile, const struct evidence *evidence,
         buffer_add_percent(&text, outcome->unplaced_weight, outcome->total_weight, 1);
         buffer_add_text(&text, " of the weight under " TRUNCATED_NAME);
     }
+    if (outcome->placed_weight + outcome->unplaced_weight == 0)
+        buffer_add_text(&text, "; only stacks of no weight were cut");
     profile_allocated(profile, !text.failed);
     profile_note(profile, "repair: found %s", buffer_text(&text));
     buffer_free(&text);

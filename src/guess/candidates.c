@@ -147,7 +147,7 @@ static bool should_stay(const struct plan *plan, uint32_t body, float score, flo
 {
     const struct overlaps *overlaps = plan->overlaps;
     const struct body *facts = &overlaps->bodies.at[body];
-    if (facts->standing > STANDING_DOUBTED)
+    if (facts->standing == STANDING_CUT)
         return false;
     if (facts->standing == STANDING_DOUBTED &&
         score < ODDS_TO_MOVE * score_of_staying(plan, body, best_surprise))

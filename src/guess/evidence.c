@@ -7,7 +7,7 @@ enum {
     LIMIT_SLACK = 2,
     /* No profiler is set to fewer frames, and broken unwinding makes many such stacks. */
     LEAST_LIMIT = 2 * TELLING_OVERLAP,
-    /* A pile-up is this many times the weight at the depths just short of it. */
+    /* A pile-up is this many times what the depths just short of it have. */
     PILE_UP_FACTOR = 2,
     NEIGHBOURS = 6,
     /* Programs have few true roots, even counting threads and callbacks. */
@@ -106,40 +106,48 @@ static uint32_t commonest_suspect_depth(const struct census *census)
     return commonest;
 }
 
+/* The sum of the levels from one depth up to, but not including, another. */
+static struct level sum_levels(const struct census *census, size_t from, size_t to)
+{
+    struct level sum = {0};
+    for (size_t depth = from; depth < MIN(to, census->levels.count); depth++) {
+        sum.weight += census->levels.at[depth].weight;
+        sum.suspects += census->levels.at[depth].suspects;
+        sum.others += census->levels.at[depth].others;
+    }
+    return sum;
+}
+
+/* In weight or in stacks: one allocation can swamp the first, and recursion makes few stacks. */
+static bool piles_up(struct level level, struct level nearby)
+{
+    return level.suspect_weight * NEIGHBOURS > PILE_UP_FACTOR * nearby.weight ||
+           level.suspects * NEIGHBOURS > PILE_UP_FACTOR * (nearby.suspects + nearby.others);
+}
+
 /* False roots pile up at the depth, few are short of it, and whole stacks do not go on past it.
  * Cut ones may, by kernel frames that nothing tells from the user's. */
 static bool is_fixed_limit(const struct census *census, uint32_t limit)
 {
-    double nearby = 0;
-    size_t suspects_short = 0;
-    size_t suspects_past = 0;
-    size_t others_past = 0;
-    size_t any_past = 0;
-    for (uint32_t depth = 1; depth < census->levels.count; depth++) {
-        const struct level *level = &census->levels.at[depth];
-        any_past += depth > limit ? level->suspects + level->others : 0;
-        if (depth + LIMIT_SLACK < limit) {
-            suspects_short += level->suspects;
-            nearby += depth + LIMIT_SLACK + NEIGHBOURS >= limit ? level->weight / NEIGHBOURS : 0;
-        } else if (depth > limit + LIMIT_SLACK) {
-            suspects_past += level->suspects;
-            others_past += level->others;
-        }
-    }
-    if (census->false_roots <= FEW_ROOTS && (any_past || nearby == 0))
+    size_t near = limit - LIMIT_SLACK;
+    struct level level = census->levels.at[limit];
+    struct level nearby = sum_levels(census, near - NEIGHBOURS, near);
+    bool is_deepest = limit + 1 == census->levels.count;
+    if (census->false_roots <= FEW_ROOTS && !(is_deepest && nearby.weight > 0))
         return false;
-    const struct level *level = &census->levels.at[limit];
-    return level->suspect_weight > PILE_UP_FACTOR * nearby && suspects_short < level->suspects &&
-           others_past <= suspects_past;
+    /* Many false roots that start only the very deepest stacks need no pile-up. */
+    if (census->false_roots > FEW_ROOTS && is_deepest && level.suspects == census->suspects)
+        return true;
+    struct level past = sum_levels(census, limit + LIMIT_SLACK + 1, SIZE_MAX);
+    return piles_up(level, nearby) && sum_levels(census, 0, near).suspects < level.suspects &&
+           past.others <= past.suspects;
 }
 
 /* Nearly all false roots are at the depth. Under a limit in bytes they only cluster. */
 static bool is_sharp(const struct census *census, uint32_t limit)
 {
-    size_t near = 0;
-    for (size_t depth = limit - LIMIT_SLACK; depth <= limit + LIMIT_SLACK; depth++)
-        near += depth < census->levels.count ? census->levels.at[depth].suspects : 0;
-    return near * 10 >= census->suspects * 9;
+    struct level near = sum_levels(census, limit - LIMIT_SLACK, limit + LIMIT_SLACK + 1);
+    return near.suspects * 10 >= census->suspects * 9;
 }
 
 static uint32_t median_false_root_depth(const struct census *census)
@@ -151,6 +159,16 @@ static uint32_t median_false_root_depth(const struct census *census)
     return depth;
 }
 
+/* Either most roots are false, or most of the deep stacks have one: a program with an event loop
+ * has a true root for each of its callbacks, but those start shallow stacks. */
+static bool has_many_false_roots(const struct census *census)
+{
+    if (census->false_roots >= MANY_ROOTS && census->false_roots * 2 > census->roots)
+        return true;
+    struct level deep = sum_levels(census, median_false_root_depth(census), SIZE_MAX);
+    return census->false_roots > FEW_ROOTS && deep.suspects > deep.others;
+}
+
 static void find_limit(struct evidence *evidence, const struct census *census)
 {
     evidence->false_roots = census->false_roots;
@@ -160,7 +178,7 @@ static void find_limit(struct evidence *evidence, const struct census *census)
     if (!census->suspects || is_reversed || evidence->survey->profile->is_reshaped)
         return;
     uint32_t depth = commonest_suspect_depth(census);
-    bool has_many = census->false_roots >= MANY_ROOTS && census->false_roots * 2 > census->roots;
+    bool has_many = has_many_false_roots(census);
     if (is_fixed_limit(census, depth) && (!has_many || is_sharp(census, depth))) {
         evidence->limit_kind = LIMIT_FIXED;
         evidence->limit = depth;

@@ -68,6 +68,19 @@ static void measure_stacks(struct survey *survey, const bool *is_kernel)
     }
 }
 
+/* perf's limit is on the user's frames, and the kernel's come on top. But where most stacks are the
+ * kernel's alone, the limit is on those. */
+static bool is_of_kernel(const struct survey *survey)
+{
+    const rk_profile *profile = survey->profile;
+    size_t count = 0;
+    for (sample_id id = 0; id < profile->samples.count; id++) {
+        const struct sample *sample = &profile->samples.at[id];
+        count += survey->user_depths[sample->stack] <= sample->context;
+    }
+    return count * 2 > profile->samples.count;
+}
+
 bool survey_init(struct survey *survey, const rk_profile *profile)
 {
     size_t stacks = profile->stacks.entries.count;
@@ -88,6 +101,8 @@ bool survey_init(struct survey *survey, const rk_profile *profile)
                       survey->deepest && survey->is_marker && is_kernel;
     if (has_memory) {
         measure_stacks(survey, is_kernel);
+        if (is_of_kernel(survey))
+            memcpy(survey->user_depths, survey->depths, stacks * sizeof *survey->depths);
         for (string_id name = 0; name < names; name++)
             survey->is_marker[name] =
                 survey->deepest[name] && is_marker_name(profile_string(profile, name));

@@ -75,6 +75,54 @@ TEST(a_chart_keeps_its_calls)
     rk_profile_free(profile);
 }
 
+/* Adds "fFIRST;...;fLAST 1". */
+static void add_calls(struct buffer *text, int first, int last)
+{
+    for (int i = first; i <= last; i++)
+        buffer_printf(text, "f%d%s", i, i < last ? ";" : " 1\n");
+}
+
+static void assert_repair_notes(struct buffer *text, const char *note)
+{
+    rk_profile *profile = read_bytes(buffer_span(text), NULL);
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_noted(profile, note);
+    rk_profile_free(profile);
+    buffer_free(text);
+}
+
+TEST(a_limit_in_bytes_is_found_among_many_true_roots)
+{
+    struct buffer text = {0};
+    for (int callback = 0; callback < 40; callback++)
+        buffer_printf(&text, "callback%d 1\n", callback);
+    add_calls(&text, 0, 20);
+    for (int lost = 1; lost <= 5; lost++)
+        add_calls(&text, lost, 20 + 4 * lost);
+    assert_repair_notes(&text, "5 false roots at depths around 30; guessed callers for 10.9%");
+}
+
+TEST(heavy_stacks_near_a_limit_do_not_hide_it)
+{
+    struct buffer text = {0};
+    add_calls(&text, 0, 11);
+    text.size -= strlen("1\n");
+    buffer_add_text(&text, "1000000\n");
+    for (int lost = 1; lost <= 3; lost++)
+        add_calls(&text, lost, lost + 15);
+    assert_repair_notes(&text, "a limit of 16 frames");
+}
+
+TEST(kernel_stacks_have_a_limit_too)
+{
+    struct buffer text = {0};
+    buffer_add_text(&text, "f0_[k] 1\n");
+    for (int lost = 0; lost <= 3; lost++)
+        for (int i = 0; i < 20; i++)
+            buffer_printf(&text, "f%d_[k]%s", lost + i, i < 19 ? ";" : " 1\n");
+    assert_repair_notes(&text, "a limit of 20 frames; guessed callers for 60.0%");
+}
+
 TEST(deep_recursion_is_joined)
 {
     struct buffer text = {0};
@@ -84,11 +132,7 @@ TEST(deep_recursion_is_joined)
             buffer_add_text(&text, ";fib");
         buffer_printf(&text, " %d\n", depth < 2000 ? 1 : 500);
     }
-    rk_profile *profile = read_bytes(buffer_span(&text), NULL);
-    assert_ok(rk_guess(profile, NULL, &error));
-    assert_noted(profile, "a limit of 2000 frames; guessed callers for 20.0%");
-    rk_profile_free(profile);
-    buffer_free(&text);
+    assert_repair_notes(&text, "a limit of 2000 frames; guessed callers for 20.0%");
 }
 
 /* Keeps the last `limit` frames of each line, behind a process name. */
@@ -170,6 +214,9 @@ int main(void)
         cmocka_unit_test(a_given_depth_and_confidence_rule),
         cmocka_unit_test(call_sites_break_ties),
         cmocka_unit_test(a_chart_keeps_its_calls),
+        cmocka_unit_test(a_limit_in_bytes_is_found_among_many_true_roots),
+        cmocka_unit_test(heavy_stacks_near_a_limit_do_not_hide_it),
+        cmocka_unit_test(kernel_stacks_have_a_limit_too),
         cmocka_unit_test(deep_recursion_is_joined),
         cmocka_unit_test(text_written_leaf_first_is_not_taken_for_cut),
         cmocka_unit_test(a_real_profile_is_left_alone_when_whole_and_restored_when_cut),
