@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <stdio.h>
+
 #define HEADER "kiln  4100/4101 [002] 500.000001:          7 cycles: \n"
 #define FRAME(symbol) "\t          401000 " symbol " (/opt/kiln)\n"
 
@@ -102,6 +104,49 @@ TEST(any_number_of_threads_gives_the_same_bytes)
     buffer_free(&bytes);
 }
 
+TEST(a_header_may_have_more_fields_or_fewer)
+{
+    static const char *const headers[][2] = {
+        {"kiln 2 41 [002] U     500.1:  7 cycles:", "kiln_2"},
+        {"kiln 40/41 K     500.1:  7 cycles:", "kiln"},
+        {"kiln 41 [002] 2024-05-17 09:30:01.250000 500.1:  7 cycles:", "kiln"},
+        {"kiln [002] 500.1:  7 cycles:", "kiln"},
+        {"kiln 500.1:  7 cycles:", "kiln"},
+        {"kiln 41 [002]  7", "kiln"},
+        {" 41 [002] 500.1:  7 cycles:", "[unnamed]"},
+        {"41 500.1:  7", "[unnamed]"},
+        {"12 41 500.1:  7 cycles:", "12"},
+        {"v 1.5: 41 [002] 500.1:  7 cycles:", "v_1.5:"},
+        {"#3 41 500.1:  7 cycles:", "#3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        char text[200];
+        char expected[40];
+        snprintf(text, sizeof text, "%s\n" FRAME("f"), headers[i][0]);
+        snprintf(expected, sizeof expected, "%s;f 7\n", headers[i][1]);
+        assert_reads_as(text, READ_WITH(.strict = true), expected);
+    }
+    assert_reads_as("    dd 1 2.5: 3 cycles:  40100 read+0x4\n", NULL, "dd;read 3\n");
+}
+
+TEST(what_perf_prints_between_samples_is_no_sample)
+{
+    const char *text =
+        "# nrcpus online : 2\n#cpus 2\n" HEADER FRAME("f") " ilen: 3 insn: 48 89 e5\n" HEADER FRAME(
+            "g") "\n|12       case 1 ... 9:\nPERF_RECORD_FINISHED_ROUND\n"
+                 " 41 [0] 1.5: PERF_RECORD_MMAP2 40/41: [0x1(0x2) @ 0 00:00 0 0]: rw-p //anon\n";
+    rk_profile *profile = read_text(text, NULL);
+    assert_folded(profile, "kiln;f 7\nkiln;g 7\n");
+    assert_null(rk_profile_note(profile, 0));
+    rk_profile_free(profile);
+}
+
+TEST(a_list_of_changes_is_not_claimed)
+{
+    assert_refused("Version 1.5:\n  add a kiln (large)\n", NULL, RK_ERROR_NOT_PROFILE,
+                   "not a profile");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +158,9 @@ int main(void)
         cmocka_unit_test(events_are_sample_types),
         cmocka_unit_test(source_lines_and_warnings_are_not_frames),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+        cmocka_unit_test(a_header_may_have_more_fields_or_fewer),
+        cmocka_unit_test(what_perf_prints_between_samples_is_no_sample),
+        cmocka_unit_test(a_list_of_changes_is_not_claimed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,10 +11,11 @@ void perf_parser_free(struct perf_parser *parser)
     buffer_free(&parser->name);
 }
 
-/* Frames are led by a tab. Where an editor has made it spaces, a frame still has no id. */
+/* Frames are led by a tab. Where an editor has made it spaces, a frame still has no id. The line
+ * that -F +insnlen puts below them has the form of a header. */
 static bool parse_header(struct span line, struct perf_header *header)
 {
-    if (span_starts(line, "\t") || !perf_parse_header(line, header))
+    if (span_starts(line, "\t") || span_starts(line, " ilen: ") || !perf_parse_header(line, header))
         return false;
     return header->time.size || header->event.size || !is_blank(line.at[0]);
 }
@@ -24,7 +25,7 @@ static location_id process_location(struct perf_parser *parser)
     const struct perf_header *header = &parser->header;
     struct buffer *name = &parser->name;
     buffer_clear(name);
-    buffer_add(name, header->comm);
+    buffer_add(name, header->comm.size ? header->comm : SPAN("[unnamed]"));
     buffer_replace(name, 0, ' ', '_');
     buffer_replace(name, 0, ';', ':');
     if (parser->style->shows_pid || parser->style->shows_tid) {
@@ -33,17 +34,19 @@ static location_id process_location(struct perf_parser *parser)
     }
     if (parser->style->shows_tid) {
         buffer_add_char(name, '/');
-        buffer_add(name, header->tid);
+        buffer_add(name, header->tid.size ? header->tid : SPAN("?"));
     }
     parser->parsed.failed |= name->failed;
     return symbols_add_named(&parser->parsed.symbols, buffer_span(name));
 }
 
-static bool push_frames(struct perf_parser *parser, struct span line, bool needs_module)
+/* Where other text can stand, a first word in hex is not enough to make a frame. */
+static bool push_frames(struct perf_parser *parser, struct span line, bool may_be_other_text)
 {
     struct perf_frame frame;
     const struct line_frames *frames = frame_cache_push_known(parser->cache, line, &parser->parsed);
-    if (!frames && perf_parse_frame(line, &frame) && (frame.module.size || !needs_module))
+    if (!frames && perf_parse_frame(line, &frame) &&
+        (frame.module.size || frame.offset.size || !may_be_other_text))
         frames = frame_cache_push_new(parser->cache, line, &frame, &parser->style->naming,
                                       &parser->parsed);
     if (frames)
@@ -105,9 +108,7 @@ static void end_sample(struct perf_parser *parser)
 static void begin_sample(struct perf_parser *parser, const struct perf_header *header)
 {
     bool is_java = span_starts(header->comm, "java");
-    /* --show-task-events and its kin print records that are not samples. */
-    parser->is_in_sample =
-        !span_starts(header->event, "PERF_RECORD_") && !span_starts(header->rest, "PERF_RECORD_");
+    parser->is_in_sample = !perf_is_record(header->event);
     parser->header = *header;
     parser->cache = &parser->caches[is_java];
     parser->cache->is_java = is_java;
@@ -134,6 +135,13 @@ static void add_source_line(struct perf_parser *parser, struct span source)
         symbols_rename(&parsed->symbols, vec_last(&parsed->frames), buffer_span(&parser->name));
 }
 
+/* What perf prints between samples: blank lines, comments, and what -F +srccode or
+ * --show-round-events ask for. */
+static bool is_between_samples(struct span line)
+{
+    return !span_trim(line).size || line.at[0] == '#' || line.at[0] == '|' || perf_is_record(line);
+}
+
 static void parse_line(struct perf_parser *parser, struct span line)
 {
     /* Nearly every line is a frame, so that comes first. */
@@ -141,11 +149,11 @@ static void parse_line(struct perf_parser *parser, struct span line)
         return;
     span_strip_prefix(&line, UTF8_BOM);
     struct perf_header header;
-    if (!span_trim(line).size || line.at[0] == '#') {
-        end_sample(parser);
-    } else if (parse_header(line, &header)) {
+    if (parse_header(line, &header)) {
         end_sample(parser);
         begin_sample(parser, &header);
+    } else if (is_between_samples(line)) {
+        end_sample(parser);
     } else if (parser->is_in_sample && push_frames(parser, line, !is_blank(line.at[0]))) {
         return;
     } else if (parser->is_in_sample && is_blank(line.at[0])) {

@@ -11,17 +11,36 @@ static bool is_id(struct span word)
     return span_all(word, is_digit);
 }
 
-static bool parse_ids(struct span word, struct perf_header *header)
+static bool is_ids(struct span word)
 {
-    size_t slash = span_find(word, "/");
-    header->pid = slash == SPAN_NOT_FOUND ? SPAN("") : span_head(word, slash);
-    header->tid = slash == SPAN_NOT_FOUND ? word : span_from(word, slash + 1);
-    return is_id(header->tid) && (slash == SPAN_NOT_FOUND || is_id(header->pid));
+    return (!span_contains(word, "/") || is_id(span_take(&word, '/'))) && is_id(word);
 }
 
 static bool is_cpu(struct span word)
 {
     return span_strip_prefix(&word, "[") && span_strip_suffix(&word, "]") && is_id(word);
+}
+
+static bool is_mode_letter(char c)
+{
+    return c != '\0' && strchr("KUHGgMESp", c);
+}
+
+static bool is_mode(struct span word)
+{
+    return span_all(word, is_mode_letter);
+}
+
+static bool is_date_part(char c)
+{
+    return is_digit(c) || c == '-' || c == ':' || c == '.';
+}
+
+/* Either half of "2024-05-17 09:30:01.250000". */
+static bool is_time_of_day(struct span word)
+{
+    return word.size > 7 && (word.at[4] == '-' || word.at[2] == ':') &&
+           span_all(word, is_date_part);
 }
 
 static bool is_time(struct span word)
@@ -37,45 +56,68 @@ static bool is_period(struct span word)
     return span_all(word, is_digit);
 }
 
-static bool is_event(struct span word)
+bool perf_is_record(struct span text)
 {
-    return word.size > 1 && span_ends(word, ":") && !is_time(word);
+    return span_starts(text, "PERF_RECORD_");
 }
 
-static struct span take_word_if(struct span *rest, bool (*test)(struct span))
+static bool is_event(struct span word)
 {
-    struct span after = *rest;
-    struct span word = span_take_word(&after);
+    return (word.size > 1 && span_ends(word, ":") && !is_time(word)) || perf_is_record(word);
+}
+
+/* The words of a line, with the next one already found. */
+struct words {
+    struct span next;
+    struct span rest;
+};
+
+static struct span take_word_if(struct words *words, bool (*test)(struct span))
+{
+    struct span word = words->next;
     if (!test(word))
         return SPAN("");
-    *rest = after;
+    words->next = span_take_word(&words->rest);
     return word;
 }
 
-/* Whether `rest` is all that follows the process name. */
-static bool parse_fields(struct span rest, struct perf_header *header)
+/* Whether `text` is all that follows the process name. */
+static bool parse_fields(struct span text, struct perf_header *header)
 {
-    if (!parse_ids(span_take_word(&rest), header))
-        return false;
-    take_word_if(&rest, is_cpu);
-    header->time = take_word_if(&rest, is_time);
-    header->period = take_word_if(&rest, is_period);
-    header->event = take_word_if(&rest, is_event);
+    struct words words = {.rest = text};
+    words.next = span_take_word(&words.rest);
+    header->tid = take_word_if(&words, is_ids);
+    header->pid = span_contains(header->tid, "/") ? span_take(&header->tid, '/') : SPAN("");
+    bool has_cpu = take_word_if(&words, is_cpu).size;
+    if (header->tid.size || has_cpu) {
+        take_word_if(&words, is_mode);
+        if (take_word_if(&words, is_time_of_day).size)
+            take_word_if(&words, is_time_of_day);
+    }
+    header->time = take_word_if(&words, is_time);
+    header->period = take_word_if(&words, is_period);
+    header->event = take_word_if(&words, is_event);
     span_strip_suffix(&header->event, ":");
-    header->rest = span_trim(rest);
-    return header->time.size || header->event.size || (!header->rest.size && !header->period.size);
+    header->rest = words.next.size ? span_between(words.next.at, text.at + text.size) : SPAN("");
+
+    /* The fewer fields say that this is a header, the less else the line may hold. */
+    if (!header->comm.size || !header->tid.size)
+        return (has_cpu || header->time.size) && (header->event.size || !header->rest.size);
+    return header->time.size || header->event.size ||
+           (!header->rest.size && (has_cpu || !header->period.size));
 }
 
 bool perf_parse_header(struct span line, struct perf_header *header)
 {
-    /* A name may hold spaces and numbers, so each word is tried as the id that ends it. */
+    /* A name may be empty or hold spaces and numbers, so each word is tried as the first field. */
     line = span_trim(line);
     struct span rest = line;
-    for (int words = 0; rest.size && words < MOST_WORDS_IN_COMM; words++) {
+    header->comm = SPAN("");
+    for (int words = 0; rest.size && words <= MOST_WORDS_IN_COMM; words++) {
+        if (parse_fields(rest, header))
+            return line.at[0] != '#' || (!is_blank(line.at[1]) && header->time.size);
         struct span word = span_take_word(&rest);
         header->comm = span_between(line.at, word.at + word.size);
-        if (parse_fields(rest, header))
-            return true;
     }
     return false;
 }

@@ -4,7 +4,8 @@
 
 #include "util/span.h"
 
-/* "comm [pid/]tid [[cpu]] [time:] [period] [event:] [rest]". What is absent is empty. */
+/* "comm pid/tid [cpu] mode date time: period event: rest", of which `perf script -F` can leave out
+ * any. What is absent is empty. */
 struct perf_header {
     struct span comm;
     struct span pid;
@@ -23,8 +24,12 @@ struct perf_frame {
     struct span module;
 };
 
+/* False for a comment, though a name too may start with "#". */
 bool perf_parse_header(struct span line, struct perf_header *header);
 bool perf_parse_frame(struct span line, struct perf_frame *frame);
+
+/* Whether an event or a line is a record that is no sample, as --show-task-events prints. */
+bool perf_is_record(struct span text);
 
 /* An event's name without its modifiers or its kind of core: "cpu_core/cycles/P" is "cycles". */
 struct span perf_event_family(struct span event);

@@ -141,7 +141,7 @@ static enum bid bid_perf(const struct head *head)
         struct span line = span_take(&rest, '\n');
         struct perf_header header;
         struct perf_frame frame;
-        if (span_starts(line, "#") || !perf_parse_header(line, &header))
+        if (!perf_parse_header(line, &header) || (!header.tid.size && !header.event.size))
             continue;
         struct span next = span_trim_left(rest);
         bool is_indented = next.size && next.at > rest.at && next.at[-1] != '\n';
