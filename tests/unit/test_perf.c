@@ -73,12 +73,14 @@ TEST(events_are_sample_types)
     assert_reads_as(text, READ_WITH(.sample_type = "faults"), "k;c 5\n");
     assert_reads_as(text, READ_WITH(.sample_type = "cycles:u"), "k;b 20\n");
     assert_reads_as(text, READ_WITH(.sample_type = "samples"), "k;a 1\nk;b 1\n");
+    assert_reads_as(text, READ_WITH(.sample_type = "0"), "k;a 1\nk;b 1\n");
+    assert_reads_as(text, READ_WITH(.sample_type = "2", .keep_order = true), "k;c 5\n");
 }
 
 TEST(source_lines_and_warnings_are_not_frames)
 {
     const char *text = "$ perf script\nWarning: lost 3 chunks!\n" HEADER FRAME(
-        "bake") "  oven.c:31\n" FRAME("main") "  kiln[4011]\n";
+        "bake") "  oven.c:31\n" FRAME("main") "  kiln[4011]\n ilen: 3\n";
     rk_profile *profile = read_text(text, NULL);
     assert_folded(profile, "kiln;main;bake 7\n");
     assert_noted(profile, "line 1: '$ perf script' belongs to no sample");
@@ -147,6 +149,13 @@ TEST(a_list_of_changes_is_not_claimed)
                    "not a profile");
 }
 
+TEST(a_clock_counts_nanoseconds_whatever_its_settings)
+{
+    rk_profile *profile = read_text("k 1 1.1: 10 cpu-clock/freq=99/u:\n" FRAME("a"), NULL);
+    assert_string_equal(rk_profile_unit(profile), "nanoseconds");
+    rk_profile_free(profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_header_may_have_more_fields_or_fewer),
         cmocka_unit_test(what_perf_prints_between_samples_is_no_sample),
         cmocka_unit_test(a_list_of_changes_is_not_claimed),
+        cmocka_unit_test(a_clock_counts_nanoseconds_whatever_its_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

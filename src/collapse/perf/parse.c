@@ -49,8 +49,10 @@ static bool push_frames(struct perf_parser *parser, struct span line, bool may_b
         (frame.module.size || frame.offset.size || !may_be_other_text))
         frames = frame_cache_push_new(parser->cache, line, &frame, &parser->style->naming,
                                       &parser->parsed);
-    if (frames)
+    if (frames) {
         parser->ends_in_marker = frames->is_cut_marker;
+        parser->frame_line = parser->line;
+    }
     return frames;
 }
 
@@ -120,7 +122,7 @@ static void begin_sample(struct perf_parser *parser, const struct perf_header *h
 static void add_source_line(struct perf_parser *parser, struct span source)
 {
     struct parsed *parsed = &parser->parsed;
-    if (parsed->frames.count == parser->first_frame)
+    if (parsed->frames.count == parser->first_frame || parser->line != parser->frame_line + 1)
         return;
     struct span function = symbols_name(&parsed->symbols, vec_last(&parsed->frames));
     if (span_is(function, "[unknown]"))

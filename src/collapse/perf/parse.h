@@ -28,6 +28,7 @@ struct perf_parser {
     struct frame_cache *cache;
     size_t first_frame;
     bool ends_in_marker;
+    uint64_t frame_line; /* Of the last frame, which one source line may follow. */
 };
 
 void perf_parser_free(struct perf_parser *parser);

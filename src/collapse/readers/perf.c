@@ -9,7 +9,8 @@ enum { COUNTS_COLUMN };
 struct perf {
     struct reading *reading;
     struct perf_style style;
-    struct span wanted; /* The event that the user named, if any. */
+    struct span wanted;     /* The event that the user named, if any. */
+    uint64_t wanted_column; /* If none: the one whose samples are counted and charted. */
     VEC(uint64_t) samples_in_column;
 };
 
@@ -24,8 +25,9 @@ static struct span unit_of(struct span event, bool is_weighed)
     struct span family = perf_event_family(event);
     if (!is_weighed)
         return SPAN("samples");
-    return span_is(family, "cpu-clock") || span_is(family, "task-clock") ? SPAN("nanoseconds")
-                                                                         : SPAN("count");
+    struct span name = span_take(&family, '/'); /* As in "cpu-clock/freq=99/". */
+    bool is_clock = span_is(name, "cpu-clock") || span_is(name, "task-clock");
+    return is_clock ? SPAN("nanoseconds") : SPAN("count");
 }
 
 static int column_of(struct perf *perf, struct span event, bool is_weighed)
@@ -37,7 +39,8 @@ static int column_of(struct perf *perf, struct span event, bool is_weighed)
     int column = profile_find_column(profile, name);
     if (column == NO_COLUMN)
         column = profile_add_column(profile, name, unit_of(event, is_weighed));
-    if (profile->weight == NO_COLUMN && (!perf->wanted.size || span_equal(name, perf->wanted)))
+    if (perf->wanted.size ? span_equal(name, perf->wanted)
+                          : (uint64_t)column == perf->wanted_column)
         profile->weight = column;
     profile_allocated(profile, vec_extend(&perf->samples_in_column, profile->columns.count));
     return column;
@@ -108,6 +111,17 @@ static struct perf_style style_of(const struct reading *reading, struct addr2lin
     };
 }
 
+/* Events arrive one by one, so the choice must be known before the first. */
+static void choose_event(struct perf *perf, const char *sample_type)
+{
+    struct span wanted = sample_type ? span_of(sample_type) : SPAN("samples");
+    uint64_t position = COUNTS_COLUMN;
+    if (span_is(wanted, "samples") || span_to_unsigned(wanted, &position))
+        perf->wanted_column = MAX(position, COUNTS_COLUMN + 1);
+    else
+        perf->wanted = wanted;
+}
+
 static rk_status read_perf(struct reading *reading)
 {
     static const struct block_format format = {
@@ -119,8 +133,7 @@ static rk_status read_perf(struct reading *reading)
     };
     struct addr2line inliner = {.shows_places = reading_option(reading, "context")};
     struct perf perf = {.reading = reading, .style = style_of(reading, &inliner)};
-    const char *wanted = reading->options->sample_type;
-    perf.wanted = wanted && strcmp(wanted, "samples") != 0 ? span_of(wanted) : SPAN("");
+    choose_event(&perf, reading->options->sample_type);
     reading->profile->counts = profile_add_column(reading->profile, SPAN("samples"), SPAN("count"));
 
     int threads = perf.style.naming.inliner ? 1 : reading->options->threads;
