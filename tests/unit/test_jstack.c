@@ -80,6 +80,15 @@ TEST(damaged_threads_are_reported)
     rk_profile_free(profile);
 }
 
+TEST(a_virtual_thread_runs_on_top_of_its_carrier)
+{
+    assert_reads_as(
+        "\"worker-1\" #23 [30] daemon prio=5 tid=0x1  [0x2]\n   Carrying virtual thread #22\n" AT(
+            "Continuation.run") AT("Pool.run") "   Mounted virtual thread #22\n" AT("A.c") AT("A.b")
+            AT("A.a"),
+        READ_WITH(.format = "jstack"), "worker;Pool.run;Continuation.run;A.a;A.b;A.c 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +98,7 @@ int main(void)
         cmocka_unit_test(other_traces_are_not_threads),
         cmocka_unit_test(a_shortened_stack_is_marked_as_cut),
         cmocka_unit_test(damaged_threads_are_reported),
+        cmocka_unit_test(a_virtual_thread_runs_on_top_of_its_carrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ struct thread {
     bool has_state_line;
     bool is_after_blank;
     enum java_state state;
+    size_t carrier_frames; /* Those above the virtual thread that it carries, if it shows one. */
 };
 
 struct jstack {
@@ -48,11 +49,22 @@ static bool is_running(const struct thread *thread, bool has_frames)
     return thread->state == JAVA_STATE_RUNNABLE || has_frames;
 }
 
+/* A virtual thread is printed below its carrier, but runs on top of it. */
+static void put_carrier_last(id_vec *frames, size_t carrier_frames)
+{
+    if (!carrier_frames)
+        return;
+    ids_reverse(frames->at, carrier_frames);
+    ids_reverse(frames->at + carrier_frames, frames->count - carrier_frames);
+    ids_reverse(frames->at, frames->count);
+}
+
 static void finish_thread(struct jstack *jstack)
 {
     struct reading *reading = jstack->dump.reading;
     const struct thread *thread = &jstack->thread;
     if (thread->is_open && !thread->is_damaged) {
+        put_carrier_last(&reading->frames, thread->carrier_frames);
         if (reading->options->keep_idle || is_running(thread, reading->frames.count > 0))
             reading_add(reading, dump_take_sample(&jstack->dump), WHOLE(1));
         else
@@ -125,6 +137,8 @@ static void read_thread_line(struct jstack *jstack, struct span text)
         add_frame(jstack, rest);
     else if (span_is(text, "..."))
         jstack->dump.is_cut = true;
+    else if (span_starts(text, "Mounted virtual thread "))
+        jstack->thread.carrier_frames = jstack->dump.reading->frames.count;
     /* Other output can land in the middle of a thread. After a blank line it follows the end. */
     else if (word.size && !span_is(word, "-") && jstack->thread.is_after_blank)
         finish_thread(jstack);
