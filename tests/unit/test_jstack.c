@@ -89,6 +89,19 @@ TEST(a_virtual_thread_runs_on_top_of_its_carrier)
         READ_WITH(.format = "jstack"), "worker;Pool.run;Continuation.run;A.a;A.b;A.c 1\n");
 }
 
+TEST(the_waits_of_newer_jdks_are_idle_too)
+{
+    const char *text =
+        THREAD("Notification Thread", "RUNNABLE") THREAD("Reference Handler", "RUNNABLE")
+            AT("java.lang.ref.Reference.waitForReferencePendingList") THREAD("accepts", "RUNNABLE")
+                AT("sun.nio.ch.Net.accept") THREAD("blocks", "RUNNABLE")
+                    AT("SocketDispatcher.read0") AT("sun.nio.ch.NioSocketImpl.tryRead")
+                        THREAD("polls", "RUNNABLE") AT("Net.poll")
+                            AT("sun.nio.ch.NioSocketImpl.park") THREAD("copies", "RUNNABLE")
+                                AT("SocketDispatcher.read0") AT("IOUtil.read");
+    assert_reads_as(text, NULL, "copies;IOUtil.read;SocketDispatcher.read0 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +112,7 @@ int main(void)
         cmocka_unit_test(a_shortened_stack_is_marked_as_cut),
         cmocka_unit_test(damaged_threads_are_reported),
         cmocka_unit_test(a_virtual_thread_runs_on_top_of_its_carrier),
+        cmocka_unit_test(the_waits_of_newer_jdks_are_idle_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,22 +23,39 @@ struct jstack {
     uint64_t hidden;
 };
 
-/* The JVM calls these threads runnable even while they have nothing to do. */
-static bool is_housekeeper(struct span thread)
+static bool contains_any(struct span text, const char *const *parts, size_t count)
 {
-    static const char *const names[] = {"C1 CompilerThread", "C2 CompilerThread",
-                                        "Signal Dispatcher", "Service Thread", "Attach Listener"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (span_contains(thread, names[i]))
+    for (size_t i = 0; i < count; i++)
+        if (span_contains(text, parts[i]))
             return true;
     return false;
 }
 
-/* And a thread that is blocked in one of these native methods. */
-static bool waits_for_network(struct span method)
+/* The JVM calls these threads runnable even while they have nothing to do. */
+static bool is_housekeeper(struct span thread)
 {
-    return span_contains(method, "epollWait") || span_contains(method, "EPoll.wait") ||
-           span_ends(method, "socketAccept") || span_ends(method, "socketRead0") ||
+    static const char *const names[] = {
+        "C1 CompilerThread", "C2 CompilerThread",   "Signal Dispatcher",        "Service Thread",
+        "Attach Listener",   "Notification Thread", "Monitor Deflation Thread", "Sweeper thread",
+    };
+    return contains_any(thread, names, COUNT_OF(names));
+}
+
+/* And a thread that is blocked in one of these methods. Java 13 moved sockets to NioSocketImpl. */
+static bool is_wait(struct span method)
+{
+    static const char *const waits[] = {
+        "epollWait",
+        "EPoll.wait",
+        "sun.nio.ch.Net.accept",
+        "NioSocketImpl.park",
+        "NioSocketImpl.tryRead",
+        "Reference.waitForReferencePendingList",
+        "VirtualThread.parkOnCarrierThread",
+        "VirtualThread.takeVirtualThreadListToUnblock",
+    };
+    return contains_any(method, waits, COUNT_OF(waits)) || span_ends(method, "socketAccept") ||
+           span_ends(method, "socketRead0") ||
            (span_ends(method, "accept0") && span_contains(method, "Socket"));
 }
 
@@ -120,7 +137,7 @@ static void add_frame(struct jstack *jstack, struct span text)
         skip_thread(jstack, "a frame is incomplete", text);
         return;
     }
-    jstack->thread.is_idle |= waits_for_network(frame.name);
+    jstack->thread.is_idle |= is_wait(frame.name);
     if (jstack->shortens_packages) {
         buffer_clear(&jstack->short_name);
         buffer_add_short_packages(&jstack->short_name, frame.name);
