@@ -79,6 +79,12 @@ void reading_note_idle(struct reading *reading, uint64_t count, const char *noun
                      count == 1 ? "" : "s");
 }
 
+int reading_column(struct reading *reading, struct span name, struct span unit)
+{
+    int column = profile_find_column(reading->profile, name);
+    return column == NO_COLUMN ? profile_add_column(reading->profile, name, unit) : column;
+}
+
 location_id reading_location(struct reading *reading, string_id name,
                              const struct frame_facts *frame)
 {

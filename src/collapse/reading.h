@@ -56,6 +56,9 @@ void damage_add(struct damage *damage, uint64_t line, const char *format, ...) P
 /* Says how many idle samples or threads were hidden, if any were. */
 void reading_note_idle(struct reading *reading, uint64_t count, const char *noun);
 
+/* The column of that name. It is added, with this unit, if there is none yet. */
+int reading_column(struct reading *reading, struct span name, struct span unit);
+
 /* Whether a stack may be this deep. If not, the profile has a fault. */
 bool reading_allows_depth(struct reading *reading, size_t depth);
 

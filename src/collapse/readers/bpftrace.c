@@ -128,8 +128,7 @@ static int column_of_map(struct bpftrace *bpftrace)
             return DUMP_SAMPLES_COLUMN;
         add_first_map_column(profile, bpftrace->first_map);
     }
-    int column = profile_find_column(profile, name);
-    return column == NO_COLUMN ? profile_add_column(profile, name, SPAN("count")) : column;
+    return reading_column(bpftrace->dump.reading, name, SPAN("count"));
 }
 
 static void close_entry(struct bpftrace *bpftrace, struct span value)

@@ -11,8 +11,6 @@ enum { TICKS_COLUMN, BYTES_COLUMN, ENTRIES_COLUMN, COLUMN_COUNT };
 /* The numbers that end a row. The last two are optional. */
 enum { ID, ENTRIES, OWN_TIME, OWN_ALLOC, ALL_TIME, ALL_ALLOC, TICKS, BYTES, MOST_NUMBERS };
 
-enum { LONGEST_LINE_NUMBER = 12 }; /* With the marks around it. */
-
 /* The share of a total that may be lost to rounded percentages without a note. */
 #define TOLERATED_LOSS 0.01
 

@@ -36,9 +36,7 @@ static int column_of(struct perf *perf, struct span event, bool is_weighed)
     struct span name = span_equal(event, perf->wanted) ? event : perf_event_family(event);
     if (!name.size)
         name = SPAN("period");
-    int column = profile_find_column(profile, name);
-    if (column == NO_COLUMN)
-        column = profile_add_column(profile, name, unit_of(event, is_weighed));
+    int column = reading_column(perf->reading, name, unit_of(event, is_weighed));
     if (perf->wanted.size ? span_equal(name, perf->wanted)
                           : (uint64_t)column == perf->wanted_column)
         profile->weight = column;

@@ -18,17 +18,12 @@ static bool is_profile_schema(struct span schema)
     return span_is_any(schema, names, COUNT_OF(names));
 }
 
-static int column_named(rk_profile *profile, const char *name, const char *unit)
-{
-    int column = profile_find_column(profile, span_of(name));
-    return column == NO_COLUMN ? profile_add_column(profile, span_of(name), span_of(unit)) : column;
-}
-
-static int column_of_measure(rk_profile *profile, enum xctrace_measure measure)
+static int column_of_measure(struct reading *reading, enum xctrace_measure measure)
 {
     if (measure == XCTRACE_TIME)
-        return column_named(profile, "time", "nanoseconds");
-    return column_named(profile, measure == XCTRACE_CYCLES ? "cycles" : "events", "count");
+        return reading_column(reading, SPAN("time"), SPAN("nanoseconds"));
+    return reading_column(reading, measure == XCTRACE_CYCLES ? SPAN("cycles") : SPAN("events"),
+                          SPAN("count"));
 }
 
 /* The export does not say what its counters count, so they are known by position. */
@@ -38,8 +33,8 @@ static bool parse_counters(struct dump *dump, struct span counters, struct decim
     for (int position = 1; counters.size && profile->fault == RK_OK; position++) {
         char name[32];
         snprintf(name, sizeof name, "counter-%d", position);
-        if (!dump_parse_count(dump, span_take_word(&counters),
-                              &values[column_named(profile, name, "count")]))
+        int column = reading_column(dump->reading, span_of(name), SPAN("count"));
+        if (!dump_parse_count(dump, span_take_word(&counters), &values[column]))
             return false;
     }
     return true;
@@ -48,7 +43,7 @@ static bool parse_counters(struct dump *dump, struct span counters, struct decim
 static void add_sample(struct dump *dump, const struct xctrace_row *row)
 {
     rk_profile *profile = dump->reading->profile;
-    int column = column_of_measure(profile, row->measure);
+    int column = column_of_measure(dump->reading, row->measure);
     if (profile->weight == NO_COLUMN)
         profile->weight = column;
     else if (profile->weight != column)
