@@ -89,6 +89,19 @@ TEST(damage_is_located_and_the_total_stays)
     assert_refused("Call graph:\nmain calls fire.\n", NULL, RK_ERROR_NOT_PROFILE, "not a profile");
 }
 
+TEST(a_swift_name_keeps_its_owner)
+{
+    assert_reads_as(
+        GRAPH("    3 Thread_1\n"
+              "      1 protocol witness for P.f(_:) in conformance A  (in k) + 1  [0x10]\n"
+              "      1 protocol witness for P.f(_:) in conformance B  (in k) + 1  [0x20]\n"
+              "      1 closure #1 in A.f(_:)  (in k) + 1  [0x30]\n"),
+        NULL,
+        "Thread_1;k`closure #1 in A.f 1\n"
+        "Thread_1;k`protocol witness for P.f(_:) in conformance A 1\n"
+        "Thread_1;k`protocol witness for P.f(_:) in conformance B 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +111,7 @@ int main(void)
         cmocka_unit_test(call_sites_are_kept_on_request),
         cmocka_unit_test(reports_in_one_file_add_up_and_tabs_indent),
         cmocka_unit_test(damage_is_located_and_the_total_stays),
+        cmocka_unit_test(a_swift_name_keeps_its_owner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

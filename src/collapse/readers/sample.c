@@ -74,8 +74,11 @@ static struct frame_facts parse_frame(struct span text)
 
 static struct span tidy_name(struct sampler *sampler, struct span symbol)
 {
+    /* Swift says whose function it is after the arguments: "f(_:) in conformance Kiln". */
+    if (!span_contains(symbol, ") in "))
+        symbol = name_without_arguments(symbol);
     buffer_clear(&sampler->name);
-    buffer_add_native_name(&sampler->name, span_trim(name_without_arguments(symbol)),
+    buffer_add_native_name(&sampler->name, span_trim(symbol),
                            reading_option(sampler->reading, "raw-rust"));
     profile_allocated(sampler->reading->profile, !sampler->name.failed);
     return buffer_span(&sampler->name);
