@@ -1,44 +1,43 @@
 #include "embed/outline.h"
 
-struct pending {
-    stack_id path;
-    struct outline_entry entry;
+/* For one path. */
+struct extent {
+    uint32_t size;  /* Of its subtree, in entries. 0 if it is unused. */
+    uint32_t place; /* At first among its parent's descendants, and then its `entry`. */
+};
+
+/* Something to be put in the order of its key. */
+struct keyed {
+    uint32_t key;
+    uint32_t id;
 };
 
 struct walk {
     struct outline *outline;
-    uint32_t *places; /* For each path: 0 if it is unused, and in the end its `entry`. */
-    struct children children;
-    VEC(struct pending) pending;
+    const struct stacks *table;
+    struct extent *extents;
+    VEC(struct keyed) samples; /* Those that are drawn, each with its path and then its entry. */
 };
 
-static bool add_sample(struct walk *walk, sample_id id)
-{
-    struct outline *outline = walk->outline;
-    const rk_profile *profile = outline->paths.profile;
-    struct sample sample = profile->samples.at[id];
-    struct join join = profile_join(profile, sample.join);
-    stack_id path = paths_of_stack(&outline->paths, sample.stack);
-    walk->places[path] = outline->ranks[join.marker] = 1;
-    /* For now with the ids that places and ranks will replace. */
-    return vec_push(&outline->samples,
-                    (struct outline_sample){path, sample.context, sample.is_cut, sample.join != 0,
-                                            join.marker, join.overlap, join.confidence, id});
-}
-
-/* Marks the paths and names that are used. A chart needs its samples of no weight too. */
+/* Marks the names that are used, and counts the paths. A chart needs its samples of no weight. */
 static bool choose_samples(struct walk *walk)
 {
     struct outline *outline = walk->outline;
     const rk_profile *profile = outline->paths.profile;
     for (sample_id id = 0; id < profile->samples.count; id++) {
         struct weights weights = profile_weights(profile, id);
-        if ((profile->is_chart || weights.weight || weights.baseline) && !add_sample(walk, id))
+        if (!profile->is_chart && !weights.weight && !weights.baseline)
+            continue;
+        stack_id path = paths_of_sample(&outline->paths, id);
+        walk->extents[path].size = 1;
+        outline->ranks[profile_join(profile, profile->samples.at[id].join).marker] = 1;
+        if (!vec_push(&walk->samples, (struct keyed){path, id}))
             return false;
     }
     for (stack_id path = (stack_id)paths_count(&outline->paths) - 1; path > 0; path--) {
-        if (walk->places[path]) {
-            walk->places[stacks_parent(outline->paths.table, path)] = 1;
+        if (walk->extents[path].size) {
+            struct extent *parent = &walk->extents[stacks_parent(walk->table, path)];
+            parent->size = MAX(parent->size, 1) + walk->extents[path].size;
             outline->ranks[paths_name_id(&outline->paths, path)] = 1;
         }
     }
@@ -64,41 +63,58 @@ static bool rank_names(struct outline *outline)
     return true;
 }
 
-static int last_frame_first(const void *a, const void *b)
+static uint32_t frame_of(const struct walk *walk, stack_id path)
 {
-    return COMPARE(((const struct pending *)b)->entry.frame,
-                   ((const struct pending *)a)->entry.frame);
+    return walk->outline->ranks[paths_name_id(&walk->outline->paths, path)] * 2 +
+           frame_is_guessed(stacks_leaf(walk->table, path));
 }
 
-static bool push_children(struct walk *walk, stack_id parent, uint32_t depth)
+static bool has_siblings(const struct walk *walk, stack_id path)
 {
-    const struct paths *paths = &walk->outline->paths;
-    size_t first = walk->pending.count;
-    for (uint32_t i = walk->children.starts[parent]; i < walk->children.starts[parent + 1]; i++) {
-        stack_id path = walk->children.ids[i];
-        uint32_t frame = walk->outline->ranks[paths_name_id(paths, path)] * 2 +
-                         frame_is_guessed(stacks_leaf(paths->table, path));
-        if (walk->places[path] && !vec_push(&walk->pending, (struct pending){path, {depth, frame}}))
-            return false;
+    uint32_t size = walk->extents[path].size;
+    return size && size + 1 != walk->extents[stacks_parent(walk->table, path)].size;
+}
+
+/* Siblings take their places in the order of their frames. One sort serves all families, and is
+ * much faster than a walk, which would wait for memory at every branch. */
+static bool place_siblings(struct walk *walk)
+{
+    VEC(struct keyed) siblings = {0};
+    struct groups by_frame = {0};
+    uint32_t *taken = array_new(walk->table->entries.count, sizeof *taken);
+    bool has_memory = taken;
+    for (stack_id path = 1; has_memory && path < walk->table->entries.count; path++)
+        if (has_siblings(walk, path))
+            has_memory = vec_push(&siblings, (struct keyed){frame_of(walk, path), path});
+    size_t frames = walk->outline->names.count * 2;
+    has_memory =
+        has_memory && groups_init(&by_frame, KEYS_OF(&siblings, struct keyed, key, frames));
+    for (size_t i = 0; has_memory && i < siblings.count; i++) {
+        stack_id path = siblings.at[by_frame.ids[i]].id;
+        uint32_t *in_parent = &taken[stacks_parent(walk->table, path)];
+        walk->extents[path].place = *in_parent;
+        *in_parent += walk->extents[path].size;
     }
-    if (walk->pending.count > first)
-        array_sort(walk->pending.at + first, walk->pending.count - first, sizeof(struct pending),
-                   last_frame_first);
-    return true;
+    groups_free(&by_frame);
+    vec_free(&siblings);
+    free(taken);
+    return has_memory;
 }
 
-static bool order_entries(struct walk *walk)
+static bool list_entries(struct walk *walk)
 {
     struct outline *outline = walk->outline;
-    bool has_memory =
-        children_init(&walk->children, outline->paths.table) && push_children(walk, EMPTY_STACK, 1);
-    while (has_memory && walk->pending.count) {
-        struct pending next = walk->pending.at[--walk->pending.count];
-        has_memory = vec_push(&outline->entries, next.entry) &&
-                     push_children(walk, next.path, next.entry.depth + 1);
-        walk->places[next.path] = (uint32_t)outline->entries.count;
+    if (!vec_extend(&outline->entries, MAX(walk->extents[EMPTY_STACK].size, 1) - 1))
+        return false;
+    for (stack_id path = 1; path < walk->table->entries.count; path++) {
+        if (!walk->extents[path].size)
+            continue;
+        uint32_t parent = walk->extents[stacks_parent(walk->table, path)].place;
+        uint32_t depth = parent ? outline->entries.at[parent - 1].depth + 1 : 1;
+        uint32_t place = walk->extents[path].place += parent + 1;
+        outline->entries.at[place - 1] = (struct outline_entry){depth, frame_of(walk, path)};
     }
-    return has_memory;
+    return true;
 }
 
 int outline_compare_samples(const void *first, const void *second)
@@ -116,24 +132,53 @@ int outline_compare_samples(const void *first, const void *second)
     return 0;
 }
 
+static struct outline_sample describe(const struct outline *outline, struct keyed placed)
+{
+    const rk_profile *profile = outline->paths.profile;
+    struct sample sample = profile->samples.at[placed.id];
+    struct join join = profile_join(profile, sample.join);
+    return (struct outline_sample){.entry = placed.key,
+                                   .context = sample.context,
+                                   .is_cut = sample.is_cut,
+                                   .is_joined = sample.join != 0,
+                                   .marker = outline->ranks[join.marker],
+                                   .overlap = join.overlap,
+                                   .confidence = join.confidence,
+                                   .id = placed.id};
+}
+
+static bool list_samples(struct walk *walk)
+{
+    struct outline *outline = walk->outline;
+    size_t count = walk->samples.count;
+    size_t entries = outline->entries.count + 1;
+    for (size_t i = 0; i < count; i++)
+        walk->samples.at[i].key = walk->extents[walk->samples.at[i].key].place;
+    struct groups by_entry;
+    bool has_memory = groups_init(&by_entry, KEYS_OF(&walk->samples, struct keyed, key, entries)) &&
+                      vec_extend(&outline->samples, count);
+    for (size_t i = 0; has_memory && i < count; i++)
+        outline->samples.at[i] = describe(outline, walk->samples.at[by_entry.ids[i]]);
+    for (size_t entry = 0; has_memory && count && entry < entries; entry++)
+        array_sort(outline->samples.at + by_entry.starts[entry],
+                   by_entry.starts[entry + 1] - by_entry.starts[entry], sizeof *outline->samples.at,
+                   outline_compare_samples);
+    groups_free(&by_entry);
+    return has_memory;
+}
+
 bool outline_init(struct outline *outline, const rk_profile *profile)
 {
     *outline = (struct outline){0};
-    struct walk walk = {.outline = outline};
     bool has_memory = paths_init(&outline->paths, profile, true);
+    struct walk walk = {.outline = outline, .table = outline->paths.table};
     outline->ranks = array_new(intern_count(&profile->symbols.strings), sizeof *outline->ranks);
-    walk.places = array_new(paths_count(&outline->paths), sizeof *walk.places);
-    has_memory = has_memory && outline->ranks && walk.places && choose_samples(&walk) &&
-                 rank_names(outline) && order_entries(&walk);
-    for (size_t i = 0; has_memory && i < outline->samples.count; i++) {
-        struct outline_sample *sample = &outline->samples.at[i];
-        sample->entry = walk.places[sample->entry];
-        sample->marker = outline->ranks[sample->marker];
-    }
-    vec_sort(&outline->samples, outline_compare_samples);
-    free(walk.places);
-    children_free(&walk.children);
-    vec_free(&walk.pending);
+    walk.extents = array_new(paths_count(&outline->paths), sizeof *walk.extents);
+    has_memory = has_memory && outline->ranks && walk.extents && choose_samples(&walk) &&
+                 rank_names(outline) && place_siblings(&walk) && list_entries(&walk) &&
+                 list_samples(&walk);
+    free(walk.extents);
+    vec_free(&walk.samples);
     return has_memory;
 }
 

@@ -13,7 +13,7 @@ struct item {
 
 struct walk {
     struct lines *lines;
-    struct children children;
+    struct groups children;
     int64_t *counts;        /* For each path, one for each column. */
     VEC(struct item) items; /* Still to be written, with the next on top. */
     struct buffer text;
@@ -101,12 +101,12 @@ void write_sorted_lines(struct lines *lines)
 {
     struct walk walk = {.lines = lines};
     walk.counts = array_new(paths_count(&lines->paths), lines->column_count * sizeof(int64_t));
-    lines->failed |= !walk.counts || !children_init(&walk.children, lines->paths.table);
+    lines->failed |= !walk.counts || !group_children(&walk.children, lines->paths.table);
     if (!lines->failed) {
         sum_counts(&walk);
         lines->failed |= !write_items(&walk);
     }
-    children_free(&walk.children);
+    groups_free(&walk.children);
     free(walk.counts);
     vec_free(&walk.items);
     buffer_free(&walk.text);

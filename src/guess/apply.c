@@ -1,55 +1,42 @@
 /* Puts the restored callers into the profile. */
+#include "guess/graft.h"
 #include "guess/outcome.h"
 #include "model/rewrite.h"
 
 struct application {
     struct rewrite rewrite;
     const struct outcome *outcome;
-    id_vec frames;
-    id_vec callers;
+    struct graft recorded;
+    struct graft guessed;
 };
 
 static struct sample repaired(struct application *application, struct sample sample,
                               const struct change *change)
 {
     rk_profile *profile = application->rewrite.profile;
-    const id_vec *frames = &application->frames;
-    id_vec *callers = &application->callers;
-    if (!profile_allocated(profile,
-                           stacks_frames(&application->outcome->callers, change->callers, callers)))
-        return (struct sample){0};
-    for (size_t i = 0; i < callers->count; i++)
-        callers->at[i] |= FRAME_GUESSED;
-
-    size_t start = change->context + change->is_marked;
-    stack_id stack = stacks_add(&profile->stacks, EMPTY_STACK, frames->at, change->context);
-    stack = stacks_add(&profile->stacks, stack, callers->at, callers->count);
-    stack = stacks_add(&profile->stacks, stack, frames->at + start, frames->count - start);
+    stack_id stack = graft_add(&application->recorded, EMPTY_STACK, change->context, EMPTY_STACK);
+    stack = graft_add(&application->guessed, stack, change->callers, EMPTY_STACK);
+    stack = graft_add(&application->recorded, stack, sample.stack, change->top);
 
     struct join join = {.overlap = change->overlap, .confidence = change->confidence};
-    if (change->is_marked)
-        join.marker = symbols_name_id(&profile->symbols, frames->at[change->context]);
+    if (change->top != change->context)
+        join.marker = symbols_name_id(&profile->symbols,
+                                      stacks_leaf(&application->rewrite.old_stacks, change->top));
     return (struct sample){.stack = stack,
                            .labels = sample.labels,
                            .join = profile_add_join(profile, join),
-                           .context = (uint16_t)MIN(change->context, UINT16_MAX)};
+                           .context = (uint16_t)MIN(change->context_depth, UINT16_MAX)};
 }
 
 static void move_sample(struct application *application, sample_id id)
 {
-    struct rewrite *rewrite = &application->rewrite;
     const struct change *change = &application->outcome->changes[id];
-    struct sample sample = rewrite->old_samples[id];
-    id_vec *frames = &application->frames;
-    if (!profile_allocated(rewrite->profile,
-                           stacks_frames(&rewrite->old_stacks, sample.stack, frames)))
-        return;
+    struct sample sample = application->rewrite.old_samples[id];
     if (change->callers)
         sample = repaired(application, sample, change);
     else
-        sample.stack =
-            stacks_add(&rewrite->profile->stacks, EMPTY_STACK, frames->at, frames->count);
-    rewrite_keep(rewrite, id, sample);
+        sample.stack = graft_add(&application->recorded, EMPTY_STACK, sample.stack, EMPTY_STACK);
+    rewrite_keep(&application->rewrite, id, sample);
 }
 
 static stack_id new_stack(const struct rewrite *rewrite, const struct step *step)
@@ -94,10 +81,14 @@ void apply_outcome(rk_profile *profile, const struct outcome *outcome)
     struct application application = {.outcome = outcome};
     if (!rewrite_begin(&application.rewrite, profile))
         return;
-    for (sample_id id = 0; id < application.rewrite.old_sample_count; id++)
+    bool has_memory =
+        graft_init(&application.recorded, &application.rewrite.old_stacks, &profile->stacks) &&
+        graft_init(&application.guessed, &outcome->callers, &profile->stacks);
+    for (sample_id id = 0; has_memory && id < application.rewrite.old_sample_count; id++)
         move_sample(&application, id);
-    correct_steps(&application);
+    graft_free(&application.recorded);
+    graft_free(&application.guessed);
+    if (profile_allocated(profile, has_memory))
+        correct_steps(&application);
     rewrite_finish(&application.rewrite);
-    vec_free(&application.frames);
-    vec_free(&application.callers);
 }

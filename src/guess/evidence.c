@@ -83,11 +83,8 @@ static bool take_census(struct census *census, struct evidence *evidence)
         level->suspects += is_suspect;
         level->others += !is_suspect;
         census->suspects += is_suspect;
-        frame_id leaf = stacks_leaf(&profile->stacks, profile->samples.at[id].stack);
-        bool *is_known_leaf =
-            &evidence->roots[evidence->survey->names[frame_location(leaf)]].ends_stacks;
-        census->leaves += !*is_known_leaf;
-        *is_known_leaf = true;
+        census->leaves += !evidence->roots[shape.leaf].ends_stacks;
+        evidence->roots[shape.leaf].ends_stacks = true;
         if (root->stacks++ == 0) {
             census->roots++;
             census->false_roots += is_suspect;
@@ -205,11 +202,11 @@ static bool examine(struct evidence *evidence, uint32_t context)
 /* Frames are context only if none of them ever stands deeper in a stack. */
 static bool could_be_context(const struct survey *survey, uint32_t context)
 {
-    const struct stacks *stacks = &survey->profile->stacks;
-    for (stack_id id = 1; id < stacks->entries.count; id++)
-        if (survey->depths[id] == context &&
-            survey->deepest[survey->names[frame_location(stacks_leaf(stacks, id))]] > MOST_CONTEXT)
+    for (size_t i = 1; i < survey->tops.count; i++) {
+        const struct top *top = &survey->tops.at[i];
+        if (top->depth == context && survey->deepest[top->names[context - 1]] > MOST_CONTEXT)
             return false;
+    }
     return true;
 }
 

@@ -25,9 +25,12 @@ static bool restore_callers(struct builder *builder, uint32_t body)
     if (!stacks_frames(&profile->stacks, profile->samples.at[donor->sample].stack,
                        &builder->frames))
         return false;
+    frame_id *callers = builder->frames.at + donor->start;
+    for (uint32_t i = 0; i < choice->callers; i++)
+        callers[i] |= FRAME_GUESSED;
     builder->callers_of_body[body] =
-        stacks_add(&builder->outcome->callers, builder->callers_of_body[choice->donor],
-                   builder->frames.at + donor->start, choice->callers);
+        stacks_add(&builder->outcome->callers, builder->callers_of_body[choice->donor], callers,
+                   choice->callers);
     return true;
 }
 
@@ -38,7 +41,11 @@ static struct change change_for(const struct builder *builder, sample_id sample)
     uint32_t body = plan->overlaps->body_of_sample[sample];
     const struct placement *placement = &plan->placements[body];
     struct shape shape = survey_shape(evidence->survey, sample, evidence->context);
-    struct change change = {.context = shape.context, .is_marked = shape.is_marked};
+    struct change change = {
+        .context = survey_prefix(evidence->survey, sample, shape.context),
+        .top = survey_prefix(evidence->survey, sample, shape.context + shape.is_marked),
+        .context_depth = shape.context,
+    };
     if (placement->choice.donor && placement->confidence >= plan->options->confidence &&
         placement->prefix.depth < LIMIT_DEPTH) {
         change.callers = builder->callers_of_body[body];
@@ -75,7 +82,8 @@ bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id 
     outcome->changes = array_new(builder.profile->samples.count, sizeof *outcome->changes);
     bool has_memory = stacks_init(&outcome->callers) && builder.callers_of_body && outcome->changes;
     if (has_memory)
-        builder.truncated = stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated);
+        builder.truncated =
+            stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated | FRAME_GUESSED);
     for (size_t i = 0; has_memory && i < plan->order.count; i++)
         has_memory = restore_callers(&builder, plan->order.at[i]);
     for (sample_id sample = 0; has_memory && sample < builder.profile->samples.count; sample++)

@@ -7,16 +7,17 @@
 /* What happens to one sample. */
 struct change {
     stack_id callers; /* In the outcome's table. EMPTY_STACK if the sample stays as it is. */
-    uint32_t context;
+    stack_id context; /* The sample's stack up to the end of its context, */
+    stack_id top;     /* and up to the end of any marker after that. */
+    uint32_t context_depth;
     uint32_t overlap;
     uint8_t confidence;
-    bool is_marked;
     bool is_rooted;
 };
 
 /* A zeroed one changes nothing. */
 struct outcome {
-    struct stacks callers;
+    struct stacks callers;  /* All its frames are flagged as guessed. */
     struct change *changes; /* For each sample. */
     size_t changed_samples;
     double total_weight;

@@ -1,6 +1,8 @@
 /* Builds the trie of bodies, and weighs its nodes. */
 #include "guess/overlaps.h"
 
+#include "guess/graft.h"
+
 #include <math.h>
 
 /* Stands between a context and its bodies. No name has this id. */
@@ -8,27 +10,24 @@
 
 #define WEIGHT_INFLUENCE 0.05
 
-static trie_node add_path(struct overlaps *overlaps, id_vec *frames, struct shape shape)
+static trie_node add_path(struct graft *graft, const struct survey *survey, sample_id sample,
+                          struct shape shape)
 {
-    const string_id *names = overlaps->evidence->survey->names;
-    for (size_t i = 0; i < frames->count; i++)
-        frames->at[i] = names[frame_location(frames->at[i])];
-    size_t start = shape.context + shape.is_marked;
-    trie_node node = stacks_add(&overlaps->trie, EMPTY_STACK, frames->at, shape.context);
-    node = stacks_add_frame(&overlaps->trie, node, CONTEXT_END);
-    return stacks_add(&overlaps->trie, node, frames->at + start, frames->count - start);
+    stack_id context = survey_prefix(survey, sample, shape.context);
+    trie_node node = graft_add(graft, EMPTY_STACK, context, EMPTY_STACK);
+    node = stacks_add_frame(graft->to, node, CONTEXT_END);
+    return graft_add(graft, node, survey->profile->samples.at[sample].stack,
+                     survey_prefix(survey, sample, shape.context + shape.is_marked));
 }
 
-static bool add_sample(struct overlaps *overlaps, sample_id sample, id_vec *frames)
+static bool add_sample(struct overlaps *overlaps, sample_id sample, struct graft *graft)
 {
     const struct evidence *evidence = overlaps->evidence;
     const rk_profile *profile = evidence->survey->profile;
     struct shape shape = survey_shape(evidence->survey, sample, evidence->context);
     if (!shape.depth)
         return true;
-    if (!stacks_frames(&profile->stacks, profile->samples.at[sample].stack, frames))
-        return false;
-    struct body body = {.end = add_path(overlaps, frames, shape),
+    struct body body = {.end = add_path(graft, evidence->survey, sample, shape),
                         .sample = sample,
                         .start = shape.context + shape.is_marked,
                         .standing = evidence_judge(evidence, shape)};
@@ -44,6 +43,18 @@ static bool add_sample(struct overlaps *overlaps, sample_id sample, id_vec *fram
     overlaps->bodies.at[id].weight += (float)evidence_weight(profile, sample);
     overlaps->body_of_sample[sample] = id;
     return !overlaps->trie.failed;
+}
+
+static bool build_trie(struct overlaps *overlaps)
+{
+    const struct survey *survey = overlaps->evidence->survey;
+    struct graft graft;
+    bool has_memory = graft_init(&graft, &survey->profile->stacks, &overlaps->trie);
+    graft.names = survey->names;
+    for (sample_id sample = 0; has_memory && sample < survey->profile->samples.count; sample++)
+        has_memory = add_sample(overlaps, sample, &graft);
+    graft_free(&graft);
+    return has_memory;
 }
 
 /* Samples of one stack are far from independent. So each distinct stack counts as one, and its
@@ -114,13 +125,8 @@ bool overlaps_init(struct overlaps *overlaps, const struct evidence *evidence)
     const rk_profile *profile = evidence->survey->profile;
     *overlaps = (struct overlaps){.evidence = evidence};
     overlaps->body_of_sample = array_new(profile->samples.count, sizeof(uint32_t));
-    bool has_memory = stacks_init(&overlaps->trie) && overlaps->body_of_sample &&
-                      vec_extend(&overlaps->bodies, 1);
-    id_vec frames = {0};
-    for (sample_id sample = 0; has_memory && sample < profile->samples.count; sample++)
-        has_memory = add_sample(overlaps, sample, &frames);
-    vec_free(&frames);
-    if (!has_memory)
+    if (!stacks_init(&overlaps->trie) || !overlaps->body_of_sample ||
+        !vec_extend(&overlaps->bodies, 1) || !build_trie(overlaps))
         return false;
 
     overlaps->nodes = array_new(overlaps->trie.entries.count, sizeof *overlaps->nodes);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TOP_DEPTH = MOST_CONTEXT + 2, LONGEST_MARKER = 32 };
+enum { LONGEST_MARKER = 32 };
 
 /* "[truncated]", "<Truncated-stack>", ".(truncated)." and the like. */
 static bool is_marker_name(struct span name)
@@ -53,111 +53,133 @@ static bool can_trust_flags(const rk_profile *profile)
     return in_weights == in_baseline;
 }
 
-static void measure_stacks(struct survey *survey, const bool *is_kernel)
+/* Turns the sketch of a stack's parent into its own. */
+static bool extend_sketch(struct survey *survey, struct sketch *sketch, stack_id stack,
+                          const bool *is_kernel)
 {
-    const struct stacks *stacks = &survey->profile->stacks;
-    for (stack_id id = 1; id < stacks->entries.count; id++) {
-        stack_id parent = stacks_parent(stacks, id);
-        location_id location = frame_location(stacks_leaf(stacks, id));
-        uint32_t depth = survey->depths[parent] + 1;
-        survey->depths[id] = depth;
-        survey->user_depths[id] = is_kernel[location] ? survey->user_depths[parent] : depth;
-        survey->tops[id] = depth <= TOP_DEPTH ? id : survey->tops[parent];
-        uint32_t *deepest = &survey->deepest[survey->names[location]];
-        *deepest = MAX(*deepest, depth);
+    location_id location = frame_location(stacks_leaf(&survey->profile->stacks, stack));
+    sketch->depth++;
+    sketch->user_depth = is_kernel[location] ? sketch->user_depth : sketch->depth;
+    sketch->leaf = survey->names[location];
+    survey->deepest[sketch->leaf] = MAX(survey->deepest[sketch->leaf], sketch->depth);
+    if (sketch->depth > TOP_DEPTH)
+        return true;
+    struct top top = survey->tops.at[sketch->top];
+    top.stack = stack;
+    top.names[top.depth++] = sketch->leaf;
+    sketch->top = (uint32_t)survey->tops.count;
+    return vec_push(&survey->tops, top);
+}
+
+static bool sketch_samples(struct survey *survey)
+{
+    const rk_profile *profile = survey->profile;
+    struct sketch *of_stack = array_new(profile->stacks.entries.count, sizeof *of_stack);
+    bool *is_kernel = find_kernel_locations(profile);
+    bool has_memory = of_stack && is_kernel && vec_extend(&survey->tops, 1);
+    for (stack_id id = 1; has_memory && id < profile->stacks.entries.count; id++) {
+        of_stack[id] = of_stack[stacks_parent(&profile->stacks, id)];
+        has_memory = extend_sketch(survey, &of_stack[id], id, is_kernel);
     }
+    for (sample_id id = 0; has_memory && id < profile->samples.count; id++)
+        survey->sketches[id] = of_stack[profile->samples.at[id].stack];
+    free(of_stack);
+    free(is_kernel);
+    return has_memory;
 }
 
 /* perf's limit is on the user's frames, and the kernel's come on top. But where most stacks are the
  * kernel's alone, the limit is on those. */
-static bool is_of_kernel(const struct survey *survey)
+static bool is_mostly_kernel(const struct survey *survey)
 {
     const rk_profile *profile = survey->profile;
     size_t count = 0;
-    for (sample_id id = 0; id < profile->samples.count; id++) {
-        const struct sample *sample = &profile->samples.at[id];
-        count += survey->user_depths[sample->stack] <= sample->context;
-    }
+    for (sample_id id = 0; id < profile->samples.count; id++)
+        count += survey->sketches[id].user_depth <= profile->samples.at[id].context;
     return count * 2 > profile->samples.count;
 }
 
 bool survey_init(struct survey *survey, const rk_profile *profile)
 {
-    size_t stacks = profile->stacks.entries.count;
     size_t names = intern_count(&profile->symbols.strings);
     *survey = (struct survey){
         .profile = profile,
         .trusts_flags = can_trust_flags(profile),
         .has_call_sites = has_call_sites(&profile->symbols),
-        .depths = array_new(stacks, sizeof *survey->depths),
-        .user_depths = array_new(stacks, sizeof *survey->user_depths),
-        .tops = array_new(stacks, sizeof *survey->tops),
+        .names = names_of_locations(&profile->symbols),
+        .sketches = array_new(profile->samples.count, sizeof *survey->sketches),
         .deepest = array_new(names, sizeof *survey->deepest),
         .is_marker = array_new(names, sizeof *survey->is_marker),
     };
-    bool *is_kernel = find_kernel_locations(profile);
-    survey->names = names_of_locations(&profile->symbols);
-    bool has_memory = survey->names && survey->depths && survey->user_depths && survey->tops &&
-                      survey->deepest && survey->is_marker && is_kernel;
-    if (has_memory) {
-        measure_stacks(survey, is_kernel);
-        if (is_of_kernel(survey))
-            memcpy(survey->user_depths, survey->depths, stacks * sizeof *survey->depths);
-        for (string_id name = 0; name < names; name++)
-            survey->is_marker[name] =
-                survey->deepest[name] && is_marker_name(profile_string(profile, name));
-    }
-    free(is_kernel);
-    return has_memory;
+    if (!survey->names || !survey->sketches || !survey->deepest || !survey->is_marker ||
+        !sketch_samples(survey))
+        return false;
+    survey->counts_kernel = is_mostly_kernel(survey);
+    for (string_id name = 0; name < names; name++)
+        survey->is_marker[name] =
+            survey->deepest[name] && is_marker_name(profile_string(profile, name));
+    return true;
 }
 
 void survey_free(struct survey *survey)
 {
     free(survey->names);
-    free(survey->depths);
-    free(survey->user_depths);
-    free(survey->tops);
+    free(survey->sketches);
+    vec_free(&survey->tops);
     free(survey->deepest);
     free(survey->is_marker);
 }
 
-/* The name of the frame that has `position` frames before it, or 0 if there is none. */
-static string_id name_at(const struct survey *survey, stack_id stack, uint32_t position)
+stack_id survey_prefix(const struct survey *survey, sample_id id, uint32_t depth)
 {
-    const struct stacks *stacks = &survey->profile->stacks;
-    if (position >= survey->depths[stack])
-        return 0;
+    const struct sketch *sketch = &survey->sketches[id];
+    const struct top *top = &survey->tops.at[sketch->top];
+    stack_id stack = depth <= TOP_DEPTH ? top->stack : survey->profile->samples.at[id].stack;
+    for (uint32_t at = depth <= TOP_DEPTH ? top->depth : sketch->depth; at > depth; at--)
+        stack = stacks_parent(&survey->profile->stacks, stack);
+    return stack;
+}
+
+/* The name of the frame that has `position` frames before it, or 0 if there is none. */
+static string_id name_at(const struct survey *survey, sample_id id, uint32_t position)
+{
+    const struct sketch *sketch = &survey->sketches[id];
     if (position < TOP_DEPTH)
-        stack = survey->tops[stack];
-    for (uint32_t depth = survey->depths[stack]; depth > position + 1; depth--)
-        stack = stacks_parent(stacks, stack);
-    return survey->names[frame_location(stacks_leaf(stacks, stack))];
+        return survey->tops.at[sketch->top].names[position];
+    if (position >= sketch->depth)
+        return 0;
+    stack_id stack = survey_prefix(survey, id, position + 1);
+    return survey->names[frame_location(stacks_leaf(&survey->profile->stacks, stack))];
 }
 
 struct shape survey_shape(const struct survey *survey, sample_id id, uint32_t context)
 {
     const struct sample *sample = &survey->profile->samples.at[id];
+    const struct sketch *sketch = &survey->sketches[id];
     bool is_cut = sample->is_cut && survey->trusts_flags;
-    struct shape shape = {.context = is_cut ? sample->context : MAX(context, sample->context)};
-    shape.root = name_at(survey, sample->stack, shape.context);
+    struct shape shape = {.context = is_cut ? sample->context : MAX(context, sample->context),
+                          .leaf = sketch->leaf};
+    shape.root = name_at(survey, id, shape.context);
     shape.is_marked = shape.root && (is_cut || survey->is_marker[shape.root]);
     if (shape.is_marked)
-        shape.root = name_at(survey, sample->stack, shape.context + 1);
+        shape.root = name_at(survey, id, shape.context + 1);
     uint32_t before_body = shape.context + shape.is_marked;
+    uint32_t depth = survey->counts_kernel ? sketch->depth : sketch->user_depth;
     if (shape.root && !sample->join)
-        shape.depth = MAX(survey->user_depths[sample->stack], before_body + 1) - before_body;
+        shape.depth = MAX(depth, before_body + 1) - before_body;
     return shape;
 }
 
 int survey_marker_context(const struct survey *survey)
 {
-    const struct stacks *stacks = &survey->profile->stacks;
-    uint32_t least = MOST_CONTEXT + 2;
-    for (stack_id id = 1; id < stacks->entries.count; id++)
-        if (survey->depths[id] < least && !frame_is_guessed(stacks_leaf(stacks, id)) &&
-            survey->is_marker[survey->names[stacks_leaf(stacks, id)]])
-            least = survey->depths[id];
-    return least <= MOST_CONTEXT + 1 ? (int)least - 1 : -1;
+    uint32_t least = TOP_DEPTH;
+    for (size_t i = 1; i < survey->tops.count; i++) {
+        const struct top *top = &survey->tops.at[i];
+        if (top->depth < least && survey->is_marker[top->names[top->depth - 1]] &&
+            !frame_is_guessed(stacks_leaf(&survey->profile->stacks, top->stack)))
+            least = top->depth;
+    }
+    return least < TOP_DEPTH ? (int)least - 1 : -1;
 }
 
 static double count_in(const rk_profile *profile, int column, sample_id sample)

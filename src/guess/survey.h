@@ -7,24 +7,43 @@
 /* Context is looked for this far into a stack: a host, a process and a thread. */
 enum { MOST_CONTEXT = 3 };
 
-/* One sample. */
+/* So many frames can be context, a marker and a root. */
+enum { TOP_DEPTH = MOST_CONTEXT + 2 };
+
+/* One sample, for some number of context frames. */
 struct shape {
     uint32_t context;
     uint32_t depth; /* Of the body, less any kernel frames at its end. 0 if it takes no part. */
-    string_id root; /* The body's first name. */
+    string_id root; /* The body's first name, */
+    string_id leaf; /* and its last. */
     bool is_marked; /* A marker stands between the context and the body. */
+};
+
+/* A stack of at most TOP_DEPTH frames. */
+struct top {
+    stack_id stack;
+    uint32_t depth;
+    string_id names[TOP_DEPTH];
+};
+
+/* All that shapes need of a stack, so that trying another context does not visit the table. */
+struct sketch {
+    uint32_t depth;
+    uint32_t user_depth; /* Without kernel frames at its end. */
+    uint32_t top;        /* Its longest prefix among the tops. */
+    string_id leaf;
 };
 
 struct survey {
     const rk_profile *profile;
-    string_id *names;      /* For each location. */
-    uint32_t *depths;      /* For each of the profile's stacks, */
-    uint32_t *user_depths; /* the same without kernel frames at its end, */
-    stack_id *tops;        /* and its longest prefix that a context, marker and root can fill. */
-    uint32_t *deepest;     /* For each name, the greatest depth at which it stands. */
-    bool *is_marker;       /* For each name. */
+    string_id *names;        /* For each location. */
+    struct sketch *sketches; /* For each sample. */
+    VEC(struct top) tops;    /* The first is the empty stack. */
+    uint32_t *deepest;       /* For each name, the greatest depth at which it stands. */
+    bool *is_marker;         /* For each name. */
     bool has_call_sites;
-    bool trusts_flags; /* Whether a sample's `is_cut` counts. */
+    bool trusts_flags;  /* Whether a sample's `is_cut` counts. */
+    bool counts_kernel; /* Whether kernel frames count towards a limit. */
 };
 
 /* Returns false when memory runs out. Either way, release the result with survey_free(). */
@@ -33,6 +52,9 @@ void survey_free(struct survey *survey);
 
 /* Takes at least `context` frames as the sample's context. */
 struct shape survey_shape(const struct survey *survey, sample_id id, uint32_t context);
+
+/* The stack of a sample's first `depth` frames, or of all if it has fewer. */
+stack_id survey_prefix(const struct survey *survey, sample_id id, uint32_t depth);
 
 /* What a sample counts for: its number of samples if that is known, or else its weight. */
 double evidence_weight(const rk_profile *profile, sample_id sample);

@@ -59,26 +59,10 @@ void paths_free(struct paths *paths)
     stacks_free(&paths->merged);
 }
 
-bool children_init(struct children *children, const struct stacks *table)
+bool group_children(struct groups *children, const struct stacks *table)
 {
-    size_t count = table->entries.count;
-    children->starts = array_new(count + 1, sizeof *children->starts);
-    children->ids = array_new(count, sizeof *children->ids);
-    if (!children->starts || !children->ids)
-        return false;
-
-    /* A counting sort by parent. Filling from the back moves each end down to its start. */
-    for (stack_id id = 1; id < count; id++)
-        children->starts[stacks_parent(table, id)]++;
-    for (size_t i = 1; i <= count; i++)
-        children->starts[i] += children->starts[i - 1];
-    for (stack_id id = (stack_id)count - 1; id > 0; id--)
-        children->ids[--children->starts[stacks_parent(table, id)]] = id;
-    return true;
-}
-
-void children_free(struct children *children)
-{
-    free(children->starts);
-    free(children->ids);
+    struct keys parents =
+        KEYS_OF(&table->entries, struct stack_entry, parent, table->entries.count);
+    parents.first = EMPTY_STACK + 1;
+    return groups_init(children, parents);
 }

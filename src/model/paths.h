@@ -4,6 +4,7 @@
 #define MODEL_PATHS_H
 
 #include "model/profile.h"
+#include "util/groups.h"
 
 struct paths {
     const rk_profile *profile;
@@ -46,14 +47,8 @@ static inline struct span paths_name(const struct paths *paths, stack_id path)
 /* The name of every location, for free(). NULL when memory runs out. */
 string_id *names_of_locations(const struct symbols *symbols);
 
-/* The children of every entry of a prefix table, in the order of their ids. */
-struct children {
-    uint32_t *starts; /* Those of entry N are from starts[N] up to starts[N + 1]. */
-    stack_id *ids;
-};
-
-/* Returns false when memory runs out. Either way, release the result with children_free(). */
-bool children_init(struct children *children, const struct stacks *table);
-void children_free(struct children *children);
+/* The children of every entry of a prefix table, in the order of their ids. Returns false when
+ * memory runs out. Either way, release the result with groups_free(). */
+bool group_children(struct groups *children, const struct stacks *table);
 
 #endif

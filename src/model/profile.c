@@ -1,5 +1,6 @@
 #include "model/profile.h"
 
+#include "util/groups.h"
 #include "util/limits.h"
 
 _Static_assert(sizeof(struct label) == 24, "padding would be hashed");
@@ -172,18 +173,13 @@ void profile_set_step_start(rk_profile *profile, int column, struct decimal star
 
 uint32_t *profile_steps_by_lane(const rk_profile *profile)
 {
-    uint32_t *ends = array_new(profile->lane_count, sizeof *ends);
-    uint32_t *order = ends ? array_new(profile->steps.count, sizeof *order) : NULL;
-    if (order) {
-        for (size_t i = 0; i < profile->steps.count; i++)
-            ends[profile->steps.at[i].lane]++;
-        for (uint32_t lane = 1; lane < profile->lane_count; lane++)
-            ends[lane] += ends[lane - 1];
-        for (size_t i = profile->steps.count; i-- > 0;)
-            order[--ends[profile->steps.at[i].lane]] = (uint32_t)i;
+    struct groups lanes;
+    if (groups_init(&lanes, KEYS_OF(&profile->steps, struct step, lane, profile->lane_count))) {
+        free(lanes.starts);
+        return lanes.ids;
     }
-    free(ends);
-    return order;
+    groups_free(&lanes);
+    return NULL;
 }
 
 void profile_set_baseline(rk_profile *profile, int column)

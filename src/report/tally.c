@@ -21,7 +21,7 @@ struct walk {
     string_id *names;
     struct weights *below;           /* For each stack. */
     struct function_sums *functions; /* For each name. */
-    struct children children;
+    struct groups children;
     VEC(struct visit) path;
 };
 
@@ -111,14 +111,14 @@ bool tally_functions(rk_report *report, const rk_profile *profile)
         .functions = array_new(intern_count(&profile->symbols.strings), sizeof *walk.functions),
     };
     bool has_memory = walk.names && walk.below && walk.functions &&
-                      children_init(&walk.children, &profile->stacks);
+                      group_children(&walk.children, &profile->stacks);
     if (has_memory)
         sum_stacks(&walk);
     has_memory = has_memory && walk_stacks(&walk) && add_rows(report, &walk);
     free(walk.names);
     free(walk.below);
     free(walk.functions);
-    children_free(&walk.children);
+    groups_free(&walk.children);
     vec_free(&walk.path);
     return has_memory;
 }

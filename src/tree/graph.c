@@ -13,7 +13,7 @@ struct graph {
     rk_tree *tree;
     struct paths paths;
     struct sums sums;
-    struct children children;
+    struct groups children;
     double min_width;
     id_vec path_of_node;
     VEC(struct sibling) siblings;
@@ -57,7 +57,7 @@ static int64_t sum_at(const int64_t *sums, stack_id path)
 static int64_t own_part(const struct graph *graph, const int64_t *sums, stack_id path)
 {
     int64_t own = sum_at(sums, path);
-    const struct children *children = &graph->children;
+    const struct groups *children = &graph->children;
     for (uint32_t i = children->starts[path]; sums && i < children->starts[path + 1]; i++)
         own -= sums[children->ids[i]];
     return own;
@@ -85,7 +85,7 @@ static bool is_kept(const struct graph *graph, double width)
 /* Leaves the siblings empty if none of them is kept, since then their order does not matter. */
 static bool gather_siblings(struct graph *graph, stack_id parent)
 {
-    const struct children *children = &graph->children;
+    const struct groups *children = &graph->children;
     bool keeps_any = false;
     graph->siblings.count = 0;
     for (uint32_t i = children->starts[parent]; i < children->starts[parent + 1]; i++) {
@@ -143,7 +143,7 @@ bool build_graph(rk_tree *tree, const rk_profile *profile, double min_share)
     struct graph graph = {.tree = tree};
     bool has_memory = paths_init(&graph.paths, profile, false) &&
                       sums_init(&graph.sums, &graph.paths, tree) &&
-                      children_init(&graph.children, graph.paths.table) &&
+                      group_children(&graph.children, graph.paths.table) &&
                       vec_push(&graph.path_of_node, EMPTY_STACK);
     if (has_memory) {
         tree->nodes.at[RK_ROOT] = node_of(&graph, EMPTY_STACK);
@@ -153,7 +153,7 @@ bool build_graph(rk_tree *tree, const rk_profile *profile, double min_share)
         has_memory = add_children(&graph, node);
     paths_free(&graph.paths);
     sums_free(&graph.sums);
-    children_free(&graph.children);
+    groups_free(&graph.children);
     vec_free(&graph.path_of_node);
     vec_free(&graph.siblings);
     return has_memory;
