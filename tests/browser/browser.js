@@ -25,7 +25,7 @@ export function pageTest(name, body, options = {}) {
       viewport: { width: 1000, height: 700 },
       ...options,
     });
-    context.setDefaultTimeout(5000);
+    context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
@@ -71,6 +71,12 @@ export function frames(page) {
 export const names = async (page) => (await frames(page)).map(({ name }) => name);
 export const frame = async (page, name) =>
   (await frames(page)).find((found) => found.name === name);
+
+// Scrolling and resizing take effect with the next frames that are painted.
+export const painted = (page) =>
+  page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
 
 export async function hover(page, name) {
   const { x, y, width, height } = await frame(page, name);

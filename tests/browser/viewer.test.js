@@ -188,7 +188,10 @@ pageTest(
     );
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), 'main;parse;lex');
     await page.keyboard.press('y');
-    await page.waitForFunction(async () => (await navigator.clipboard.readText()) === 'lex');
+    await page.waitForFunction(
+      () => document.querySelector('#details').textContent === 'Copied: lex',
+    );
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), 'lex');
     await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');
     assertNear((await frame(page, 'parse')).width, 980);
@@ -295,7 +298,7 @@ pageTest('it works inside an object', async (page) => {
   });
   rekindle(['-o', 'p.svg'], { input: PROFILE, cwd: top });
   await page.goto(pathToFileURL(path.join(top, 'page.html')).href);
-  const inner = page.frames()[1];
+  const inner = page.frames()[1] ?? (await page.waitForEvent('frameattached'));
   await inner.waitForSelector('svg.rk-ready');
   assertNear((await frame(inner, 'all')).width, 780);
   await inner.locator('#frames > g', { hasText: 'fill' }).click();

@@ -3,6 +3,7 @@ import { placeControls, prepareCanvas, wantedWidth } from './canvas.js';
 import { listenToControls } from './controls.js';
 import { MARGIN, part, pictureElement } from './dom.js';
 import { listenToPointer } from './pointer.js';
+import { scrollToZoom } from './scroll.js';
 import { readSettings } from './settings.js';
 import { loadSource } from './source.js';
 import { stateFromUrl } from './state.js';
@@ -68,6 +69,6 @@ export async function startViewer() {
   if (viewer.settings.classic && !source.isWhole && !location.search) viewer.showSurroundings();
   else viewer.redraw();
   viewer.table?.show();
-  viewer.scrollToRoot();
+  scrollToZoom(viewer);
   pictureElement().classList.add('rk-ready');
 }

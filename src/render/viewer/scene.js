@@ -1,6 +1,10 @@
 // Which nodes are visible, and where: src/layout/geometry.c for any stretch of the tree.
+import { pathTo } from './calls.js';
 import { MARGIN } from './dom.js';
+import { childrenOf } from './view.js';
 
+/** @import { State } from './state.js' */
+/** @import { View } from './view.js' */
 /** @import { Viewer } from './viewer.js' */
 
 /**
@@ -35,6 +39,26 @@ export function visibleRange({ state, view }) {
   if (state.range && view.isChart) return state.range;
   const start = view.geometry.start[state.zoom];
   return state.zoom ? [start, start + view.geometry.width[state.zoom]] : [0, view.fullWidth];
+}
+
+/**
+ * The zoom that shows in a new view what the viewer shows now. A node's number means nothing in
+ * another tree, so a graph goes by the names on its path, and a chart by its times.
+ * @param {View} view
+ * @param {State} state That of the new view.
+ * @param {Viewer} viewer
+ */
+export function samePlaceIn(view, state, viewer) {
+  const old = viewer.state;
+  const isSameFocus = state.focus === old.focus && state.showsCallers === old.showsCallers;
+  if (!isSameFocus || !(old.zoom || old.range)) return { zoom: 0, range: null };
+  if (view.isChart) return { zoom: 0, range: visibleRange(viewer) };
+  const { calls } = viewer.view;
+  let zoom = 0;
+  for (const node of pathTo(calls, old.zoom))
+    zoom =
+      childrenOf(view, zoom).find((child) => view.calls.name[child] === calls.name[node]) ?? zoom;
+  return { zoom, range: null };
 }
 
 /**

@@ -17,6 +17,7 @@
  * @property {boolean} dark
  */
 
+const SAVE_DELAY_MS = 350;
 const SWITCHES = /** @type {const} */ ([
   ['ic', 'ignoresCase'],
   ['callers', 'showsCallers'],
@@ -30,7 +31,7 @@ const SWITCHES = /** @type {const} */ ([
  * @param {Settings} settings
  * @returns {State}
  */
-export function initialState({ byWeight, icicle, dark }) {
+function initialState({ byWeight, icicle, dark }) {
   const plain = {
     zoom: 0,
     range: null,
@@ -62,7 +63,7 @@ export function stateFromUrl(settings) {
  * @param {Settings} settings
  * @param {boolean} isNewStep Whether Back should return to the state before.
  */
-export function saveState(state, settings, isNewStep) {
+function writeUrl(state, settings, isNewStep) {
   // Other parameters stay, since a signed link to an artifact needs its own.
   const url = new URL(location.href);
   const initial = initialState(settings);
@@ -80,10 +81,41 @@ export function saveState(state, settings, isNewStep) {
   put('hide', ...state.hidden);
   for (const [key, field] of SWITCHES)
     put(key, state[field] === initial[field] ? '' : String(Number(state[field])));
+  if (url.href === location.href) return;
   try {
-    history[isNewStep && url.href !== location.href ? 'pushState' : 'replaceState'](null, '', url);
+    history[isNewStep ? 'pushState' : 'replaceState'](null, '', url);
   } catch {
     // A sandboxed frame has no URL to change. The state then lasts as long as the page.
+  }
+}
+
+/** Browsers stop a page that changes its URL many times a second, as a drag would. */
+export class StateSaver {
+  /** @param {Settings} settings */
+  constructor(settings) {
+    this.settings = settings;
+    /** @type {State | null} */
+    this.unsaved = null;
+    addEventListener('popstate', () => (this.unsaved = null));
+  }
+
+  /**
+   * @param {State} state
+   * @param {boolean} isNewStep
+   */
+  save(state, isNewStep) {
+    if (isNewStep) {
+      this.flush();
+      writeUrl(state, this.settings, true);
+      return;
+    }
+    if (!this.unsaved) setTimeout(() => this.flush(), SAVE_DELAY_MS);
+    this.unsaved = state;
+  }
+
+  flush() {
+    if (this.unsaved) writeUrl(this.unsaved, this.settings, false);
+    this.unsaved = null;
   }
 }
 

@@ -1,5 +1,6 @@
 // The HTML page's table of functions. It follows the view and the search, and a row finds its frames.
 import { htmlElement } from './dom.js';
+import { scrollToZoom } from './scroll.js';
 import { escapeRegex } from './search.js';
 import { ownPart } from './view.js';
 import { formatPercent, formatWeight } from './words.js';
@@ -109,7 +110,7 @@ export class FunctionTable {
     const line = htmlElement('tr', state.search === pattern ? { class: 'rk-on' } : {}, ...cells);
     line.addEventListener('click', () => {
       this.viewer.change({ search: state.search === pattern ? '' : pattern });
-      this.viewer.scrollToRoot();
+      scrollToZoom(this.viewer);
     });
     return line;
   }

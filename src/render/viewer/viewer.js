@@ -1,11 +1,12 @@
 // Holds the state, and keeps all that follows from it up to date.
 import { paintCanvas, paintSelection, wantedWidth } from './canvas.js';
-import { isInPage, pictureElement } from './dom.js';
+import { isInPage } from './dom.js';
 import { Overlay } from './overlay.js';
 import { paintColors, paintScene } from './paint.js';
-import { buildScene } from './scene.js';
+import { buildScene, samePlaceIn } from './scene.js';
+import { scrollToBox, scrollToZoom, topOf } from './scroll.js';
 import { findMatches } from './search.js';
-import { saveState, shapeOf, stateFromUrl } from './state.js';
+import { StateSaver, shapeOf, stateFromUrl } from './state.js';
 import { FunctionTable } from './table.js';
 import { buildView } from './view.js';
 
@@ -25,6 +26,7 @@ export class Viewer {
     this.settings = settings;
     this.source = source;
     this.state = stateFromUrl(settings);
+    this.saver = new StateSaver(settings);
     this.view = buildView(source, settings, this.state);
     this.matches = findMatches(this);
     /** @type {Scene | null} Null while the frames are still the file's own. */
@@ -47,23 +49,25 @@ export class Viewer {
    */
   change(changes, isNewStep = true) {
     const state = { ...this.state, ...changes };
-    // A node's number means nothing in another tree, though a new order keeps most trees.
-    const isSameTree = shapeOf({ ...state, byWeight: this.state.byWeight }) === shapeOf(this.state);
-    if (!isSameTree || (!this.source.isWhole && shapeOf(state) !== shapeOf(this.state)))
-      state.zoom = 0;
-    this.enter(state);
-    saveState(this.state, this.settings, isNewStep);
+    const view = this.viewOf(state);
+    if (view !== this.view) Object.assign(state, samePlaceIn(view, state, this));
+    // The browser keeps the scroll position of the step that is left, so that must come first.
+    this.saver.save(state, isNewStep);
+    this.enter(state, view);
   }
 
   /** @param {State} state */
-  enter(state) {
+  viewOf(state) {
+    const isSame = shapeOf(state) === shapeOf(this.state);
+    return isSame ? this.view : buildView(this.source, this.settings, state);
+  }
+
+  /** @param {State} state */
+  enter(state, view = this.viewOf(state)) {
     const before = this.state;
-    const isNewView = shapeOf(state) !== shapeOf(before);
-    this.state = state;
-    if (isNewView) {
-      this.view = buildView(this.source, this.settings, state);
-      this.hovered = this.selected = NO_NODE;
-    }
+    const isNewView = view !== this.view;
+    [this.state, this.view] = [state, view];
+    if (isNewView) this.hovered = this.selected = NO_NODE;
     const isNewSearch =
       isNewView || state.search !== before.search || state.ignoresCase !== before.ignoresCase;
     if (isNewSearch) this.matches = findMatches(this);
@@ -79,7 +83,7 @@ export class Viewer {
       this.redraw();
     }
     if (isNewSearch) this.table?.show();
-    if (isNewView || state.icicle !== before.icicle) this.scrollToRoot();
+    if (state.icicle !== before.icicle || !(isSamePlace || state.range)) scrollToZoom(this);
   }
 
   redraw() {
@@ -99,11 +103,6 @@ export class Viewer {
     this.overlay.followScroll();
   }
 
-  scrollToRoot() {
-    const bottom = scrollY + pictureElement().getBoundingClientRect().bottom;
-    if (!this.settings.classic) scrollTo(0, this.state.icicle ? 0 : bottom - innerHeight);
-  }
-
   /**
    * Marks a node, zooming to it if it cannot be seen, and shows its card.
    * @param {number} node
@@ -116,9 +115,8 @@ export class Viewer {
     paintSelection(this);
     const box = findBox();
     if (!box) return;
-    const top = () => pictureElement().getBoundingClientRect().top + box.y;
-    if (top() < 0 || top() + box.height > innerHeight) scrollBy(0, top() - innerHeight / 2);
+    scrollToBox(box);
     this.overlay.followScroll();
-    this.overlay.showCard(this, node, { x: box.x - scrollX, y: top() });
+    this.overlay.showCard(this, node, { x: box.x - scrollX, y: topOf(box) });
   }
 }

@@ -1,0 +1,37 @@
+// Keeps what the user is looking at inside the window.
+import { pictureElement } from './dom.js';
+
+/** @import { Box } from './scene.js' */
+/** @import { Viewer } from './viewer.js' */
+
+/**
+ * From the top of the window.
+ * @param {Box} box
+ */
+export function topOf(box) {
+  return pictureElement().getBoundingClientRect().top + box.y;
+}
+
+/** @param {Box} box */
+export function scrollToBox(box) {
+  if (topOf(box) < 0 || topOf(box) + box.height > innerHeight)
+    scrollBy(0, topOf(box) - innerHeight / 2);
+}
+
+/**
+ * Shows the zoomed frame, or the root, with room for its callees. A zoom can take a frame many
+ * screens away, as the flat rows under it get their full height.
+ * @param {Viewer} viewer
+ */
+export function scrollToZoom({ scene, settings, state }) {
+  if (settings.classic) return;
+  const box = scene?.boxes.find(({ node }) => node === state.zoom);
+  if (!box || !state.zoom) {
+    const bottom = scrollY + pictureElement().getBoundingClientRect().bottom;
+    scrollTo(0, state.icicle ? 0 : bottom - innerHeight);
+    return;
+  }
+  const room = state.icicle ? innerHeight - topOf(box) : topOf(box) + box.height;
+  if (room < innerHeight / 3 || room > innerHeight)
+    scrollBy(0, topOf(box) - innerHeight * (state.icicle ? 0.2 : 0.8));
+}
