@@ -113,6 +113,10 @@ static rk_status fail_empty(const rk_filter_options *options, enum filter_step s
                        has_items(options->hide) ? options->hide : options->rename,
                        "every frame matches"},
     };
+    if (step == STEP_HIDE && has_items(options->hide) && has_items(options->rename))
+        return fail_with(
+            error, RK_ERROR_EMPTY,
+            "--hide and --rename leave nothing: every frame is hidden, or loses its name");
     return fail_with(error, RK_ERROR_EMPTY, "%s '%s'%s leaves nothing: %s", steps[step].option,
                      steps[step].values[0], steps[step].values[1] ? " ..." : "", steps[step].cause);
 }

@@ -52,6 +52,8 @@ TEST(a_filter_that_leaves_nothing_is_named)
     assert_fails(FILTER_WITH(.focus = LIST("z"), .base = LIST("c")), RK_ERROR_EMPTY, "--focus 'z'");
     assert_fails(FILTER_WITH(.ignore = LIST("a")), RK_ERROR_EMPTY, "--ignore 'a'");
     assert_fails(FILTER_WITH(.hide = LIST(".")), RK_ERROR_EMPTY, "--hide '.'");
+    assert_fails(FILTER_WITH(.hide = LIST("z"), .rename = LIST(".=")), RK_ERROR_EMPTY,
+                 "--hide and --rename");
     assert_fails(FILTER_WITH(.labels = LIST("k=v")), RK_ERROR_EMPTY, "--label 'k=v'");
     assert_fails(FILTER_WITH(.focus = LIST("(")), RK_ERROR_ARGUMENT, "pattern '('");
     assert_fails(FILTER_WITH(.rename = LIST("a")), RK_ERROR_ARGUMENT, "PATTERN=TEXT");
