@@ -31,6 +31,14 @@ pageTest('the gallery shows, searches, sorts and links its profiles', async (pag
   await page.click('#drawn article:visible img');
   await page.waitForSelector('svg.rk-ready');
   assert.equal((await frame(page, 'bake')).title, 'bake (5 samples, 100.00%)');
+
+  await page.goBack();
+  await page.getByText('1 of 2').waitFor();
+  await page.fill('#search', '');
+  assert.deepEqual(await shown(), ['in/b <img src=x>.folded', 'in/a.folded']);
+  await page.setViewportSize({ width: 320, height: 700 });
+  await page.waitForFunction(() => innerWidth === 320);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
 });
 
 pageTest(

@@ -32,4 +32,11 @@
 
   search.addEventListener('input', showMatches);
   sort.addEventListener('change', putInOrder);
+  // After Back, the browser fills the controls in again, and sends no event for that.
+  addEventListener('pageshow', () =>
+    setTimeout(() => {
+      showMatches();
+      if (sort.selectedIndex) putInOrder();
+    }),
+  );
 }
