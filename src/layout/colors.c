@@ -114,6 +114,16 @@ static bool is_separator(struct span name)
     return span_is(name, "-") || span_is(name, "--");
 }
 
+static struct shade shade_for(const rk_layout_options *options, struct span name)
+{
+    if (options->shading == RK_SHADE_HASH)
+        return shade_of_hash(name);
+    if (options->shading == RK_SHADE_RANDOM)
+        return random_shade(options->seed, name);
+    /* The viewer starts from the colour of a name's narrowest frames. */
+    return options->shading == RK_SHADE_WIDTH ? shade_of_width(0) : shade_of_name(name);
+}
+
 static rk_status style_name(struct layout *layout, struct span name, struct name_style *style,
                             rk_error *error)
 {
@@ -121,15 +131,15 @@ static rk_status style_name(struct layout *layout, struct span name, struct name
     style->is_known = true;
     if (is_separator(name) || (!options->classic && span_is(name, TRUNCATED_NAME))) {
         style->color = span_is(name, "--") ? RGB(0xa0a0a0) : RGB(0xc8c8c8);
+        style->is_fixed = true;
         return RK_OK;
     }
     TRY(palette_ramp(options->palette, name, &style->ramp, error));
-    struct shade shade = options->shading == RK_SHADE_HASH     ? shade_of_hash(name)
-                         : options->shading == RK_SHADE_RANDOM ? random_shade(options->seed, name)
-                                                               : shade_of_name(name);
-    style->color = palette_color(options->palette, style->ramp, shade);
-    if (!name.size && !options->classic)
-        style->color = RGB(0xd8d4ce);
+    bool is_plain_root = !name.size && !options->classic;
+    style->color = is_plain_root
+                       ? RGB(0xd8d4ce)
+                       : palette_color(options->palette, style->ramp, shade_for(options, name));
+    style->is_fixed = is_plain_root || options->color_map;
     if (options->color_map && !color_map_settle(options->color_map, name, &style->color))
         return fail_memory(error);
     return RK_OK;
@@ -197,7 +207,7 @@ rk_status color_of_node(struct layout *layout, rk_node node, struct color *color
     if (!style->is_known)
         TRY(style_name(layout, name, style, error));
     *color = style->color;
-    if (options->color_map || is_separator(name))
+    if (style->is_fixed)
         return RK_OK;
     if (options->shading == RK_SHADE_WIDTH)
         *color = palette_color(options->palette, style->ramp,

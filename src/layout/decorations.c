@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { SWATCH_WIDTH = 22, TICK_HEIGHT = 4, PIXELS_PER_TICK = 110, CONTROL_WIDTH = 100 };
+enum { CHANGE_LEGEND_LINES = 2 };
 
 static bool has_ruler(const struct layout *layout)
 {
@@ -31,7 +32,8 @@ double header_height(const struct layout *layout)
 
 double footer_height(const struct layout *layout)
 {
-    return (1 + layout->has_guesses + shows_change_legend(layout)) * line_height(layout) + MARGIN;
+    int lines = 1 + layout->has_guesses + CHANGE_LEGEND_LINES * shows_change_legend(layout);
+    return lines * line_height(layout) + MARGIN;
 }
 
 void add_patch(struct layout *layout, enum layer_id layer, struct patch patch)
@@ -213,7 +215,7 @@ static void add_change_legend(struct legend legend)
                   tree->comparison == RK_COMPARE_CLASSIC || tree->is_chart
                       ? "after"
                       : "before and after together, so that what vanished shows");
-    add_remark(layout, LAYER_LEGEND, legend.x, legend.baseline);
+    add_remark(layout, LAYER_LEGEND, MARGIN, legend.baseline + line_height(layout));
 }
 
 void add_decorations(struct layout *layout)
@@ -226,7 +228,7 @@ void add_decorations(struct layout *layout)
     struct legend legend = {layout, MARGIN, details_baseline(layout) + line_height(layout)};
     if (shows_change_legend(layout)) {
         add_change_legend(legend);
-        legend.baseline += line_height(layout);
+        legend.baseline += CHANGE_LEGEND_LINES * line_height(layout);
     }
     if (layout->has_guesses)
         add_guess_legend(legend);

@@ -98,10 +98,15 @@ static double to_tenths(double pixels)
     return (double)llrintl((long double)pixels * 10) / 10;
 }
 
+double width_of(const struct layout *layout, rk_node node)
+{
+    return node == RK_ROOT ? layout->full_width : layout->tree->nodes.at[node].width;
+}
+
 struct rectangle place_of(const struct layout *layout, rk_node node)
 {
     double start = layout->spots[node].start;
-    double width = node == RK_ROOT ? layout->full_width : layout->tree->nodes.at[node].width;
+    double width = width_of(layout, node);
     double left = to_tenths(MARGIN + start * layout->pixels_per_unit);
     double right = to_tenths(MARGIN + (start + width) * layout->pixels_per_unit);
     const double *edges = &layout->row_edges[row_of(layout, node)];

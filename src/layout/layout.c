@@ -21,14 +21,18 @@ static rk_layout_options with_defaults(const rk_layout_options *given)
 {
     rk_layout_options options = given ? *given : rk_layout_options_default();
     options.width = or_default(options.width, 1200);
-    options.frame_height = or_default(options.frame_height, options.classic ? 16 : 17);
     options.font_size = or_default(options.font_size, options.classic ? 12 : 11);
+    /* A box lower than the font has no label, so a large font needs higher rows. */
+    options.frame_height = or_default(options.frame_height,
+                                      options.classic ? 16 : fmax(17, ceil(options.font_size) + 4));
     options.font_width = or_default(options.font_width, options.classic ? 0.59 : 0.605);
     options.factor = or_default(options.factor, 1);
     options.name_type = options.name_type ? options.name_type : "Function:";
     options.subtitle = options.subtitle && *options.subtitle ? options.subtitle : NULL;
     options.color_own_change |= options.classic;
     options.truncate_right |= options.classic;
+    if (options.color_map && options.shading == RK_SHADE_WIDTH)
+        options.shading = RK_SHADE_NAME;
     return options;
 }
 
@@ -41,8 +45,8 @@ static rk_status check_options(const rk_layout_options *options, rk_error *error
         double most;
     } numbers[] = {
         {"the width", options->width, 2 * MARGIN, LARGEST_LENGTH},
-        {"the frame height", options->frame_height, 1, LARGEST_LENGTH},
         {"the font size", options->font_size, 0, LARGEST_LENGTH},
+        {"the frame height", options->frame_height, 1, LARGEST_LENGTH},
         {"the font width", options->font_width, 0, LARGEST_LENGTH},
         {"the factor", options->factor, 0, 1e18},
         {"the total", options->total, -1, 1e19},

@@ -29,6 +29,7 @@ struct theme {
 struct name_style {
     size_t ramp;
     struct color color;
+    bool is_fixed; /* All its frames have this colour, whatever the shading. */
     bool is_known;
 };
 
@@ -57,7 +58,8 @@ struct layout {
 };
 
 /* geometry.c */
-bool place_nodes(struct layout *layout); /* False when memory runs out. */
+bool place_nodes(struct layout *layout);                    /* False when memory runs out. */
+double width_of(const struct layout *layout, rk_node node); /* In the tree's units. */
 struct rectangle place_of(const struct layout *layout, rk_node node);
 void add_silhouette(struct layout *layout);
 

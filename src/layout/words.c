@@ -79,7 +79,26 @@ static bool fits(const struct layout *layout, struct span name, size_t room)
     return fitting(layout, name, room).size == name.size;
 }
 
-/* Drops "a::", "a.", "a/" or "a`" from the start, if more than punctuation or a file's ending
+/* Whether what follows a dot ends a file's name, or marks a compiler's copy of a function. */
+static bool is_ending(struct span text)
+{
+    static const char *const endings[] = {"cold", "constprop", "isra", "llvm", "part",
+                                          "cpp",  "hpp",       "java", "mjs",  "php",
+                                          "dll",  "dylib",     "exe"};
+    size_t size = 0;
+    while (size < text.size && is_letter(text.at[size]))
+        size++;
+    if (size <= 2)
+        return !strchr("<_$", text.at[0]);
+    if (size < text.size && (is_digit(text.at[size]) || text.at[size] == '_'))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_is(span_head(text, size), endings[i]))
+            return true;
+    return false;
+}
+
+/* Drops "a::", "a.", "a/" or "a`" from the start, if more than punctuation or an ending
  * follows. Nothing inside brackets or after a space is a qualifier. */
 static bool drop_qualifier(struct span *name)
 {
@@ -93,11 +112,7 @@ static bool drop_qualifier(struct span *name)
             !(span_strip_prefix(&rest, "::") || span_strip_prefix(&rest, ".") ||
               span_strip_prefix(&rest, "/") || span_strip_prefix(&rest, "`")))
             continue;
-        size_t letters = 0;
-        while (letters < rest.size && is_letter(rest.at[letters]))
-            letters++;
-        bool is_ending = c == '.' && letters <= 2 && rest.size && !strchr("<_$", rest.at[0]);
-        if (rest.size && !is_ending && rest.at[0] != ':') {
+        if (rest.size && rest.at[0] != ':' && !(c == '.' && is_ending(rest))) {
             *name = rest;
             return true;
         }
@@ -122,7 +137,7 @@ static void shorten(const struct layout *layout, struct buffer *label, struct sp
 text_id add_label(struct layout *layout, rk_node node)
 {
     const rk_layout_options *options = &layout->options;
-    double width = layout->tree->nodes.at[node].width * layout->pixels_per_unit;
+    double width = width_of(layout, node) * layout->pixels_per_unit;
     double cells = (width - (options->classic ? 0 : LABEL_INSET + 1)) /
                    (options->font_size * options->font_width);
     if (cells < SHORTEST_LABEL + !options->classic || (node == RK_ROOT && options->classic))

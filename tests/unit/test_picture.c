@@ -28,6 +28,23 @@ TEST(labels_lose_their_qualifiers_first)
     assert_drawn(text, LAYOUT_WITH(.truncate_right = true), ">kiln::oven::Shel…</text>");
 }
 
+TEST(an_ending_is_not_a_names_last_part)
+{
+    assert_drawn("send_all_the_segments.isra.0 10\nrest 90\n", NULL, ">send_all_the_seg…</text>");
+    assert_drawn("src/a_rather_long_name.cpp 10\nrest 90\n", NULL, ">a_rather_long_na…</text>");
+    assert_drawn("a_rather_long_name.partial 10\nrest 90\n", NULL, ">partial</text>");
+}
+
+TEST(the_root_has_its_label_however_large_the_total)
+{
+    assert_drawn("a 1\n", LAYOUT_WITH(.total = 1000), ">all · 1 samples</text>");
+}
+
+TEST(rows_grow_with_a_large_font)
+{
+    assert_drawn("bake 1\n", LAYOUT_WITH(.font_size = 20), ">bake</text>");
+}
+
 TEST(deep_narrow_rows_are_flat_unless_a_height_is_given)
 {
     struct buffer text = {0};
@@ -88,6 +105,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weights_are_exact_and_in_human_units),
         cmocka_unit_test(labels_lose_their_qualifiers_first),
+        cmocka_unit_test(an_ending_is_not_a_names_last_part),
+        cmocka_unit_test(the_root_has_its_label_however_large_the_total),
+        cmocka_unit_test(rows_grow_with_a_large_font),
         cmocka_unit_test(deep_narrow_rows_are_flat_unless_a_height_is_given),
         cmocka_unit_test(a_palette_is_ramps_and_rules),
         cmocka_unit_test(the_same_picture_is_the_same_bytes_in_every_format),
