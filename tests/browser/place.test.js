@@ -18,11 +18,11 @@ const isInWindow = ({ y, height }) => y >= 0 && y + height <= 700;
 
 pageTest('a page scrolls from its frames to its table, with the pointer on them', async (page) => {
   await open(page, draw(`${chain('f', 60)} 1\n`, [], 'page.html'));
-  await hover(page, 'f10');
+  await page.mouse.move(400, 500);
+  await painted(page);
   const start = await page.evaluate(() => scrollY);
   for (let step = 1; step <= 3; step++) {
     await page.evaluate(() => scrollBy(0, 100));
-    await page.mouse.move(500, 100 + step);
     await painted(page);
     assert.equal(await page.evaluate(() => scrollY), start + 100 * step);
   }

@@ -72,9 +72,9 @@ for (const ending of ['svg', 'html']) {
       await page.keyboard.type('(');
       assert.equal(await text(page, '#matched'), 'Matched: 0.0%');
       await page.fill('#rk-input', '^(LEX|SPECK)$');
-      assert.equal(await text(page, '#rk-count'), 'Matched: 0.0% in 0');
+      assert.equal(await text(page, '#rk-count'), 'Matched: 0.0% in 0 places');
       await page.click('#rk-case');
-      assert.equal(await text(page, '#rk-count'), 'Matched: 50.0% in 4');
+      assert.equal(await text(page, '#rk-count'), 'Matched: 50.0% in 4 places');
       await page.click('#rk-next');
       assert.match(await text(page, '#rk-card'), /^lexTotal1,000 samples/);
       await page.click('#rk-next');

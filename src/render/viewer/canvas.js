@@ -1,11 +1,11 @@
 // The picture's size and theme, and the texts around its frames.
-import { isInPage, part, pictureElement, setAttributes, svgElement } from './dom.js';
-import { formatPercent } from './words.js';
+import { MARGIN, isInPage, part, pictureElement, setAttributes, svgElement } from './dom.js';
+import { formatPercent, formatPoints } from './words.js';
 
+/** @import { Scene } from './scene.js' */
 /** @import { Viewer } from './viewer.js' */
 
-/** These stay in sight when the page scrolls. */
-const TOP_CONTROLS = ['unzoom', 'search', 'ignorecase', 'help'];
+const RIGHT_CONTROLS = ['search', 'ignorecase', 'help'];
 
 /** @param {Viewer} viewer */
 export function wantedWidth({ settings }) {
@@ -18,28 +18,77 @@ export function wantedWidth({ settings }) {
 
 /** Shows the controls, which are hidden where no script runs, and lifts them above the frames. */
 export function prepareCanvas() {
-  for (const id of [...TOP_CONTROLS, 'details', 'matched']) {
+  for (const id of [...RIGHT_CONTROLS, 'unzoom', 'details', 'matched']) {
     part(id).removeAttribute('visibility');
     pictureElement().append(part(id));
   }
   pictureElement().append(svgElement('rect', { id: 'selection' }));
 }
 
-/** @param {Viewer} viewer */
+/** @type {(id: string, x: number, y: number) => void} */
+const shiftPart = (id, x, y) => part(id).setAttribute('transform', `translate(${x} ${y})`);
+
+/**
+ * Shifts a part, and then moves and shrinks it as far as it takes to lie between two edges.
+ * @param {string} id
+ * @param {number[]} shift
+ * @param {number[]} edges
+ */
+function fitPart(id, [x, y], [left, right]) {
+  const box = part(id)?.getBBox();
+  if (!box) return;
+  const scale = Math.min(Math.max(right - left, 1) / box.width, 1);
+  const start = Math.min(Math.max(box.x + x, left), right - box.width * scale);
+  const middle = box.y + box.height / 2;
+  part(id).setAttribute(
+    'transform',
+    `translate(${start} ${middle + y}) scale(${scale}) translate(${-box.x} ${-middle})`,
+  );
+}
+
+/**
+ * The controls and a chart's ruler stay in sight when the page scrolls.
+ * @param {Viewer} viewer
+ */
 export function placeControls({ scene, settings }) {
-  const wider = (scene?.width ?? settings.width) - settings.width;
-  const lower = (scene?.bottom ?? settings.bottom) - settings.bottom;
-  const scrolled = settings.classic
-    ? 0
-    : Math.max(-pictureElement().getBoundingClientRect().top, 0);
-  /** @type {(id: string, x: number, y: number) => void} */
-  const move = (id, x, y) => part(id)?.setAttribute('transform', `translate(${x} ${y})`);
-  for (const id of TOP_CONTROLS) move(id, id === 'unzoom' ? 0 : wider, scrolled);
-  move('title', wider / 2, 0);
-  move('subtitle', wider / 2, 0);
-  move('details', 0, lower);
-  move('legend', 0, lower);
-  move('matched', wider, lower);
+  if (!scene || settings.classic) return;
+  const scrolled = Math.max(-pictureElement().getBoundingClientRect().top, 0);
+  for (const id of RIGHT_CONTROLS) shiftPart(id, scene.width - settings.width, scrolled);
+  for (const id of ['unzoom', 'ruler']) shiftPart(id, 0, scrolled);
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function placeTexts({ settings }, { width, bottom }) {
+  const [wider, lower] = [width - settings.width, bottom - settings.bottom];
+  const margins = [MARGIN, width - MARGIN];
+  shiftPart('details', 0, lower);
+  shiftPart('matched', wider, lower);
+  fitPart('legend', [0, lower], margins);
+  if (settings.classic) return;
+  const betweenControls = [
+    2 * MARGIN + part('unzoom').getBBox().width,
+    part('search').getBBox().x + wider - MARGIN,
+  ];
+  fitPart('title', [wider / 2, 0], betweenControls);
+  fitPart('subtitle', [wider / 2, 0], margins);
+}
+
+/**
+ * A focus or a hidden function changes what the strongest colours stand for.
+ * @param {Viewer} viewer
+ */
+function paintLegend({ settings, view }) {
+  if (settings.comparison === 'none' || settings.classic) return;
+  const [less, , more] = part('legend').querySelectorAll('text');
+  [less, more].forEach((text, isMore) => {
+    text.dataset.given ??= text.textContent ?? '';
+    text.textContent = view.calls.elements
+      ? text.dataset.given
+      : formatPoints(view, isMore ? view.largestChange : -view.largestChange);
+  });
 }
 
 /**
@@ -88,6 +137,8 @@ export function paintCanvas(viewer) {
   part('ignorecase').classList.toggle('rk-on', state.ignoresCase);
   part('matched').textContent = matchedText(viewer);
   part('details').textContent = describeView(viewer);
+  paintLegend(viewer);
+  if (scene) placeTexts(viewer, scene);
   placeControls(viewer);
   paintSelection(viewer);
 }

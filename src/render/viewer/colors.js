@@ -16,6 +16,25 @@ function colorOfChange({ settings, view }, node) {
   return `rgb(${CHANGE_COLORS.neutral.map((level, i) => Math.round(level + (end[i] - level) * strength)).join()})`;
 }
 
+/** @param {string} color As "rgb(r,g,b)". */
+function levelsOf(color) {
+  return color.slice(4, -1).split(',').map(Number);
+}
+
+/**
+ * A name's own colour is that of its narrowest frames. The file has the shades of one ramp only,
+ * and the others deepen by as much.
+ * @param {Viewer} viewer
+ * @param {number} node
+ */
+function colorOfWidth({ settings: { widthColors }, source, view }, node) {
+  const share = Math.min(view.geometry.width[node] / view.fullWidth, 1);
+  const narrow = levelsOf(widthColors[0]);
+  const wide = levelsOf(widthColors[Math.round(Math.sqrt(share) * (widthColors.length - 1))]);
+  const own = levelsOf(source.colors[view.calls.name[node]]);
+  return `rgb(${own.map((level, i) => Math.min(Math.max(level + wide[i] - narrow[i], 0), 255)).join()})`;
+}
+
 /**
  * @param {Viewer} viewer
  * @param {number} node
@@ -26,11 +45,12 @@ export function colorOf(viewer, node) {
   if (node && matches?.ofName[name]) return settings.searchColor;
   const drawn = view.calls.elements?.[node].children[1].getAttribute('fill');
   if (drawn) return drawn;
+  const text = source.names[name];
+  if (text === '-' || text === '--') return source.colors[name];
   if (settings.comparison !== 'none') return colorOfChange(viewer, node);
-  const step = Math.round(
-    Math.sqrt(view.geometry.width[node] / view.fullWidth) * (settings.widthColors.length - 1),
-  );
-  return settings.widthColors[step] ?? source.colors[name];
+  const goesByWidth =
+    settings.widthColors.length && source.isWhole && node && text !== '[truncated]';
+  return goesByWidth ? colorOfWidth(viewer, node) : source.colors[name];
 }
 
 /**
@@ -38,6 +58,6 @@ export function colorOf(viewer, node) {
  * @param {string} color As "rgb(r,g,b)".
  */
 export function isDarkColor(color) {
-  const [red, green, blue] = color.slice(4, -1).split(',').map(Number);
+  const [red, green, blue] = levelsOf(color);
   return 0.2126 * red ** 2 + 0.7152 * green ** 2 + 0.0722 * blue ** 2 < 0.21 * 255 ** 2;
 }

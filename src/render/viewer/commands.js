@@ -3,6 +3,7 @@ import { pathTo } from './calls.js';
 import { htmlElement, part } from './dom.js';
 import { visibleRange } from './scene.js';
 import { neighbouringMatch } from './search.js';
+import { isAmongCallers } from './state.js';
 import { childrenOf } from './view.js';
 import { NO_NODE } from './viewer.js';
 import { nameOf } from './words.js';
@@ -31,6 +32,16 @@ async function copyText(viewer, text) {
     viewer.overlay.card.hidden = true;
     prompt('Copy this:', text);
   }
+}
+
+/**
+ * Callers first, as in folded text.
+ * @param {Viewer} viewer
+ * @param {number} node
+ */
+function copyStack(viewer, node) {
+  const stack = pathTo(viewer.view.calls, node).map((frame) => nameOf(viewer, frame));
+  copyText(viewer, (isAmongCallers(viewer.state) ? stack.reverse() : stack).join(';'));
 }
 
 /**
@@ -133,13 +144,7 @@ export const COMMANDS = {
     key: 'Y',
     text: 'Copy its stack',
     applies: isFunction,
-    run: (viewer, node) =>
-      copyText(
-        viewer,
-        pathTo(viewer.view.calls, node)
-          .map((frame) => nameOf(viewer, frame))
-          .join(';'),
-      ),
+    run: copyStack,
   },
   search: { key: '/', text: 'Search', run: (viewer) => viewer.overlay.openSearch() },
   nextMatch: {

@@ -41,7 +41,7 @@ export function htmlElement(name, attributes = {}, ...children) {
  * @param {string} id
  */
 export function part(id) {
-  return /** @type {SVGElement} */ (document.querySelector(`svg#rekindle > #${id}`));
+  return /** @type {SVGGraphicsElement} */ (document.querySelector(`svg#rekindle > #${id}`));
 }
 
 export function pictureElement() {

@@ -1,7 +1,7 @@
 // What floats above the picture: the hover card, the search bar and the panel of commands.
 import { matchedText } from './canvas.js';
 import { htmlElement, isInPage, pictureElement, setAttributes, svgElement } from './dom.js';
-import { factsOf, nameOf } from './words.js';
+import { counted, factsOf, nameOf } from './words.js';
 
 /** @import { Viewer } from './viewer.js' */
 
@@ -103,7 +103,9 @@ export class Overlay {
     const { matches, state } = viewer;
     if (this.input.value !== state.search) this.input.value = state.search;
     this.bar.hidden = !state.search && document.activeElement !== this.input;
-    this.count.textContent = matches ? `${matchedText(viewer)} in ${matches.nodes.length}` : '';
+    this.count.textContent = matches
+      ? `${matchedText(viewer)} in ${counted(matches.nodes.length, 'place')}`
+      : '';
     this.buttons.ignoreCase.setAttribute('aria-pressed', String(state.ignoresCase));
   }
 

@@ -1,14 +1,14 @@
 // Draws a scene into the picture's own groups, in the same structure as the file has.
 import { pathTo } from './calls.js';
 import { colorOf, isDarkColor } from './colors.js';
-import { MARGIN, part, svgElement } from './dom.js';
+import { part, svgElement } from './dom.js';
+import { paintRuler } from './ruler.js';
 import { FINEST_DETAIL } from './scene.js';
 import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
 
 /** @import { Box, Scene } from './scene.js' */
 /** @import { Viewer } from './viewer.js' */
 
-const PIXELS_PER_TICK = 110;
 const NARROWEST_ELEMENT = { usually: 3, inCrowd: 20 };
 const CROWD = 4000;
 
@@ -142,38 +142,6 @@ function paintMarks({ matches, settings, view }, { boxes, slivers }) {
       fill: settings.searchColor,
     }),
   );
-}
-
-/**
- * @param {Viewer} viewer
- * @param {Scene} scene
- */
-function paintRuler({ settings, view }, { from, to, width }) {
-  const ruler = part('ruler');
-  ruler.replaceChildren();
-  if (!view.isChart || settings.classic) return;
-  const pixels = (width - 2 * MARGIN) / (to - from);
-  const least = Math.max(PIXELS_PER_TICK / pixels, 1);
-  const power = 10 ** Math.floor(Math.log10(least));
-  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
-  for (
-    let tick = Math.ceil(from / step), count = 0;
-    tick * step < to && count < width;
-    tick++, count++
-  ) {
-    const x = tenths(MARGIN + (tick * step - from) * pixels);
-    ruler.append(
-      svgElement('rect', { x, y: settings.top - 16, width: 1, height: 12, class: 'rk-faint' }),
-    );
-    if (x + PIXELS_PER_TICK * 0.75 > width) break;
-    const place = {
-      x: x + 4,
-      y: settings.top - 8,
-      'font-size': settings.fontSize,
-      class: 'rk-faint',
-    };
-    ruler.append(svgElement('text', place, formatWeight(settings, tick * step, step)));
-  }
 }
 
 /**

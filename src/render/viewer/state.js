@@ -126,3 +126,11 @@ export class StateSaver {
 export function shapeOf({ focus, showsCallers, hidden, byWeight, asRecorded }) {
   return JSON.stringify([focus, showsCallers, hidden, byWeight, asRecorded]);
 }
+
+/**
+ * There a frame's children are its callers, and what they leave over is not its own weight.
+ * @param {State} state
+ */
+export function isAmongCallers({ focus, showsCallers }) {
+  return focus !== '' && showsCallers;
+}

@@ -2,8 +2,9 @@
 import { htmlElement } from './dom.js';
 import { scrollToZoom } from './scroll.js';
 import { escapeRegex } from './search.js';
+import { isAmongCallers } from './state.js';
 import { ownPart } from './view.js';
-import { formatPercent, formatWeight } from './words.js';
+import { counted, formatPercent, formatWeight } from './words.js';
 
 /** @import { View } from './view.js' */
 /** @import { Viewer } from './viewer.js' */
@@ -64,7 +65,7 @@ export class FunctionTable {
 
   /** @returns {[keyof FunctionRow, string][]} */
   columns() {
-    const { settings, source } = this.viewer;
+    const { settings, source, state } = this.viewer;
     /** @type {[keyof FunctionRow, string][]} */
     const all = [
       ['own', 'Own'],
@@ -75,8 +76,9 @@ export class FunctionTable {
     ];
     return all.filter(
       ([key]) =>
+        (key !== 'own' || !isAmongCallers(state)) &&
         (key !== 'before' || settings.comparison !== 'none') &&
-        (key !== 'guessed' || source.hasGuesses),
+        (key !== 'guessed' || (source.hasGuesses && !state.asRecorded)),
     );
   }
 
@@ -87,6 +89,7 @@ export class FunctionTable {
       this.isReversed = key === this.sortKey && !this.isReversed;
       this.sortKey = key;
       this.show();
+      /** @type {HTMLElement} */ (this.element.querySelector('[aria-sort] button')).focus();
     });
     const direction = (key === 'name') === this.isReversed ? 'descending' : 'ascending';
     return htmlElement('th', key === this.sortKey ? { 'aria-sort': direction } : {}, button);
@@ -119,6 +122,7 @@ export class FunctionTable {
     const { matches, source, state, view } = this.viewer;
     if (this.talliedView !== view) this.rows = tallyFunctions(view, source.names.length);
     this.talliedView = view;
+    if (!this.columns().some(([key]) => key === this.sortKey)) this.sortKey = 'total';
     const sign = (this.sortKey === 'name') === this.isReversed ? -1 : 1;
     // The search that a row itself starts leaves the others to be chosen next.
     const rows = this.rows.filter(
@@ -131,7 +135,7 @@ export class FunctionTable {
         {},
         rows.length > MOST_ROWS
           ? `${MOST_ROWS} of ${rows.length} functions; search to find the others`
-          : `${rows.length} functions`,
+          : counted(rows.length, 'function'),
       ),
       htmlElement(
         'thead',

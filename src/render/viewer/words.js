@@ -1,6 +1,8 @@
 // Weights, labels and tooltips, worded as src/layout/words.c words them.
+import { isAmongCallers } from './state.js';
 import { changeOf, ownPart } from './view.js';
 
+/** @import { View } from './view.js' */
 /** @import { Viewer } from './viewer.js' */
 /** @import { Settings } from './settings.js' */
 
@@ -24,13 +26,34 @@ const LADDERS = [
   ],
 ];
 
+/** After a dot, these end a file's name or mark a compiler's copy of a function. */
+const ENDING = /^\.(cold|constprop|isra|llvm|part|cpp|hpp|java|mjs|php|dll|dylib|exe)(?!\w)/;
+
 /**
  * @param {number} value
  * @param {number} places
  */
-function grouped(value, places) {
+export function grouped(value, places) {
   const [whole, fraction = ''] = value.toFixed(places).split('.');
   return whole.replace(/\B(?=(\d{3})+$)/g, ',') + `.${fraction}`.replace(/\.?0*$/, '');
+}
+
+/**
+ * The units that weights can be given in, from the smallest, with their sizes in stored digits.
+ * @param {Settings} settings
+ */
+export function unitsOf({ classic, factor, scale, unit }) {
+  const digits = 10 ** scale / factor;
+  for (const ladder of classic ? [] : LADDERS) {
+    const given = ladder.find(([name]) => name === unit);
+    if (given)
+      return ladder.map(([name, symbol, size]) => ({
+        name,
+        symbol,
+        size: (digits * size) / given[2],
+      }));
+  }
+  return [{ name: unit, symbol: unit, size: digits }];
 }
 
 /**
@@ -39,20 +62,25 @@ function grouped(value, places) {
  * @param {number} step If set, weights this far apart read differently.
  */
 export function formatWeight(settings, digits, step = 0) {
-  const perDigit = settings.factor / 10 ** settings.scale;
-  const ladder = settings.classic
-    ? undefined
-    : LADDERS.find((units) => units.some(([name]) => name === settings.unit));
-  const given = ladder?.find(([name]) => name === settings.unit);
-  if (!ladder || !given)
-    return `${grouped(digits * perDigit, settings.classic ? 0 : Math.max(settings.scale, 6))} ${settings.unit}`;
-  const amount = digits * perDigit * given[2];
-  const [, symbol, size] = amount
-    ? (ladder.findLast((unit) => Math.abs(amount) >= unit[2]) ?? ladder[0])
-    : given;
-  const usual = Math.abs(amount) < 10 * size ? 2 : Number(Math.abs(amount) < 100 * size);
-  const needed = step ? Math.ceil(-Math.log10((step * perDigit * given[2]) / size)) : 0;
-  return `${grouped(amount / size, Math.min(Math.max(usual, needed), 12))} ${symbol}`;
+  const units = unitsOf(settings);
+  const { symbol, size } =
+    units.findLast((unit) =>
+      digits ? Math.abs(digits) >= unit.size : unit.name === settings.unit,
+    ) ?? units[0];
+  const amount = digits / size;
+  if (units.length === 1)
+    return `${grouped(amount, settings.classic ? 0 : Math.max(settings.scale, 6))} ${symbol}`;
+  const usual = Math.abs(amount) < 10 ? 2 : Number(Math.abs(amount) < 100);
+  const needed = step ? Math.ceil(-Math.log10(step / size)) : 0;
+  return `${grouped(amount, Math.min(Math.max(usual, needed), 12))} ${symbol}`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${grouped(count, 0)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /**
@@ -72,14 +100,23 @@ export function nameOf({ source, view }, node) {
 }
 
 /**
- * @param {Viewer} viewer
- * @param {number} node
- * @param {boolean} isOwn
+ * @param {View} view
+ * @param {number} change In the units of the weights.
  */
-function formatChange({ view }, node, isOwn) {
-  const points =
-    (100 * changeOf(view, node, isOwn)) / (view.wholeBefore * view.baselineFactor || view.whole);
+export function formatPoints(view, change) {
+  const points = (100 * change) / (view.wholeBefore * view.baselineFactor || view.whole);
   return `${points >= 0.005 ? '+' : ''}${(Math.abs(points) < 0.005 ? 0 : points).toFixed(2)} points`;
+}
+
+/**
+ * @param {View} view
+ * @param {number} node
+ */
+function changesOf(view, node) {
+  return [
+    `total ${formatPoints(view, changeOf(view, node, false))}`,
+    `own ${formatPoints(view, changeOf(view, node, true))}`,
+  ];
 }
 
 /**
@@ -88,19 +125,20 @@ function formatChange({ view }, node, isOwn) {
  * @param {number} node
  */
 export function tooltipOf(viewer, node) {
-  const { settings, source, view } = viewer;
+  const { settings, source, state, view } = viewer;
   const { calls } = view;
   const given = calls.elements?.[node] ?? source.templates.get(calls.name[node]);
   if (given?.firstElementChild?.textContent) return given.firstElementChild.textContent;
   /** @type {(weight: number, whole: number) => string} */
   const share = (weight, whole) =>
-    `${formatWeight(settings, weight)}, ${weight === whole && !node ? '100%' : formatPercent(weight, whole)}`;
-  const parts = [share(calls.total[node], view.whole)];
+    `${formatWeight(settings, weight)}, ${formatPercent(weight, whole)}`;
+  const isWhole = !node && !state.focus;
+  const parts = [
+    isWhole ? `${formatWeight(settings, view.whole)}, 100%` : share(calls.total[node], view.whole),
+  ];
   if (settings.comparison !== 'none') {
     parts.push(`before: ${share(calls.baseline[node], view.wholeBefore)}`);
-    parts.push(
-      `total ${formatChange(viewer, node, false)}, own ${formatChange(viewer, node, true)}`,
-    );
+    parts.push(changesOf(view, node).join(', '));
   }
   if (calls.guessed[node])
     parts.push(
@@ -122,8 +160,8 @@ export function factsOf(viewer, node) {
     `${formatWeight(settings, weight)} · ${formatPercent(weight, whole)} of all`;
   const size = total[node] + baseline[node];
   const facts = [['Total', share(total[node], view.whole)]];
-  // Among callers, and where narrow frames are not stored, what is left over is not own weight.
-  if (!(state.focus && state.showsCallers)) {
+  if (!isAmongCallers(state)) {
+    // Where narrow frames are not stored, they are part of what is left over.
     facts.push([
       view.calls.elements ? 'Own or not drawn' : 'Own',
       share(ownPart(view, total, node), view.whole),
@@ -138,10 +176,7 @@ export function factsOf(viewer, node) {
     ]);
   if (settings.comparison !== 'none') {
     facts.push(['Before', share(baseline[node], view.wholeBefore)]);
-    facts.push([
-      'Change',
-      `total ${formatChange(viewer, node, false)} · own ${formatChange(viewer, node, true)}`,
-    ]);
+    facts.push(['Change', changesOf(view, node).join(' · ')]);
   }
   if (guessed[node])
     facts.push([
@@ -161,7 +196,7 @@ function withoutQualifier(name) {
     else if (depth && '>)]'.includes(name[at])) depth--;
     else if (!depth && at && ':./`'.includes(name[at])) {
       const rest = /^(?:::|[/`]|\.(?=[<_$]|[a-zA-Z]{3}))([^:].*)/s.exec(name.slice(at));
-      if (rest) return rest[1];
+      if (rest && !ENDING.test(rest[0])) return rest[1];
     }
   }
   return '';
