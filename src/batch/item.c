@@ -18,11 +18,10 @@ struct work {
     bool is_reading; /* So a failure of input or output is the item's own. */
 };
 
-static ptrdiff_t read_content(void *file, void *bytes, size_t size)
+static ptrdiff_t read_content(void *item, void *bytes, size_t size)
 {
-    size_t count = fread(bytes, 1, size, file);
     if (!is_interrupted())
-        return ferror(file) ? -1 : (ptrdiff_t)count;
+        return item_read(item, bytes, size);
     errno = EINTR;
     return -1;
 }
@@ -34,9 +33,9 @@ static rk_status read_item(struct work *work, rk_profile **profile, bool is_for_
     options.threads = 1;
     options.keep_guesses &= !is_for_diff;
     options.keep_order &= !is_for_diff;
-    rewind(work->item->content);
-    return rk_collapse_stream(profile, read_content, work->item->content, work->summary.name,
-                              &options, error);
+    item_rewind(work->item);
+    return rk_collapse_stream(profile, read_content, work->item, work->summary.name, &options,
+                              error);
 }
 
 /* Mixes the content into the key. An empty file, such as a .gitkeep, is not a profile gone wrong.
@@ -45,11 +44,13 @@ static void hash_content(struct work *work)
 {
     struct item *item = work->item;
     char block[64 * 1024];
-    for (size_t size; (size = fread(block, 1, sizeof block, item->content));)
-        work->summary.key = XXH3_64bits_withSeed(block, size, work->summary.key);
-    if (ferror(item->content))
+    ptrdiff_t size = item_read(item, block, sizeof block);
+    bool is_empty = size == 0;
+    for (; size > 0; size = item_read(item, block, sizeof block))
+        work->summary.key = XXH3_64bits_withSeed(block, (size_t)size, work->summary.key);
+    if (size < 0)
         fail_errno(&item->fault, "cannot read");
-    else if (ftell(item->content) == 0)
+    else if (is_empty)
         error_set(&item->fault, RK_ERROR_NOT_PROFILE, "it is empty");
 }
 

@@ -17,13 +17,7 @@ static rk_status add_listing(rk_profile **sum, const struct site *site,
     rk_status status = rk_collapse_file(&profile, site_path(site, &path, "%s", listing->merge_file),
                                         &options, error);
     buffer_free(&path);
-    if (status != RK_OK || !*sum) {
-        *sum = *sum ? *sum : profile;
-        return status;
-    }
-    status = error_locate(error, rk_profile_merge(*sum, profile, error), listing->name);
-    rk_profile_free(profile);
-    return status;
+    return status == RK_OK ? absorb_profile(sum, profile, listing->name, error) : status;
 }
 
 static rk_status add_merged_record(struct gallery *gallery, const rk_profile *sum, size_t count,

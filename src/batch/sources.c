@@ -101,6 +101,25 @@ void item_close(struct item *item)
     *item = (struct item){0};
 }
 
+ptrdiff_t item_read(struct item *item, void *bytes, size_t size)
+{
+    if (item->content) {
+        size_t count = fread(bytes, 1, size, item->content);
+        return ferror(item->content) ? -1 : (ptrdiff_t)count;
+    }
+    struct span next = span_head(span_from(buffer_span(&item->bytes), item->bytes_read), size);
+    memcpy(bytes, next.at, next.size);
+    item->bytes_read += next.size;
+    return (ptrdiff_t)next.size;
+}
+
+void item_rewind(struct item *item)
+{
+    if (item->content)
+        rewind(item->content);
+    item->bytes_read = 0;
+}
+
 /* Gives the item its name, with a number if that is taken, and says whether it is in this shard. */
 static bool claim(struct sources *sources, struct item *item, const char *entry)
 {
@@ -158,13 +177,12 @@ static rk_status read_entry(struct sources *sources, struct item *item)
                              unpack_cause(sources->archive));
         bytes->size += (size_t)count;
     }
-    if (item->content || !bytes->size)
-        TRY(spill(item));
-    else
-        item->content = fmemopen(bytes->at, bytes->size, "rb");
-    if (!item->content || fseek(item->content, 0, SEEK_SET) != 0)
-        return fail_errno(&item->fault, "cannot hold the entry");
-    return RK_OK;
+    if (!item->content)
+        return RK_OK;
+    TRY(spill(item));
+    return fseek(item->content, 0, SEEK_SET) == 0
+               ? RK_OK
+               : fail_errno(&item->fault, "cannot write a temporary file");
 }
 
 /* An archive that cannot be read to its end is an item itself, with that fault. */

@@ -11,13 +11,18 @@
 /* A zeroed one is empty. */
 struct item {
     struct buffer name;  /* Unique: a path, and within an archive "PATH/ENTRY". */
-    FILE *content;       /* NULL if there is a fault. */
-    struct buffer bytes; /* What `content` reads, if it is a small entry. */
+    FILE *content;       /* NULL for a small entry of an archive, */
+    struct buffer bytes; /* which is here, */
+    size_t bytes_read;   /* and has been read this far. */
     rk_error fault;
     struct buffer notes; /* Lines for the user, once it has been drawn. */
 };
 
 void item_close(struct item *item);
+
+/* Reads on in an item without a fault, as an rk_read_fn does, or goes back to its start. */
+ptrdiff_t item_read(struct item *item, void *bytes, size_t size);
+void item_rewind(struct item *item);
 
 struct sources {
     const struct settings *settings;

@@ -41,6 +41,17 @@ static rk_status run_settings(struct settings *settings, const struct tool *tool
     return check_written(stdout, error);
 }
 
+/* In "rekindle -q diff A B", the word would be taken for a file. */
+static rk_status refuse_late_command(const struct settings *settings, rk_error *error)
+{
+    const char *first = settings->inputs.count ? settings->inputs.at[0] : "";
+    for (const struct command_info *info = COMMANDS; info->name; info++)
+        if (strcmp(first, info->name) == 0 && access(first, F_OK) != 0)
+            return fail_with(error, RK_ERROR_ARGUMENT,
+                             "%s: no such file; a command comes before its options", first);
+    return RK_OK;
+}
+
 static rk_status run_own_command(struct arguments *arguments, bool *falls_short)
 {
     struct settings *settings = arguments->settings;
@@ -49,6 +60,7 @@ static rk_status run_own_command(struct arguments *arguments, bool *falls_short)
     settings_init(settings, take_command(&arguments->next));
     settings->wants_help = asks_help || (is_bare && isatty(STDIN_FILENO));
     TRY(parse_arguments(arguments, handle_own_flag, NULL));
+    TRY(refuse_late_command(settings, arguments->error));
     return run_settings(settings, NULL, falls_short, arguments->error);
 }
 

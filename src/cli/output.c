@@ -111,11 +111,7 @@ rk_status write_output(const char *path, write_fn *write, const void *context, r
 
 rk_status write_buffer(FILE *out, const void *buffer, rk_error *error)
 {
-    const struct buffer *bytes = buffer;
-    if (bytes->failed)
-        return fail_memory(error);
-    fwrite(buffer_span(bytes).at, 1, bytes->size, out);
-    return check_written(out, error);
+    return write_bytes(buffer, out, error);
 }
 
 rk_status read_small_file(const char *path, struct buffer *bytes, rk_error *error)

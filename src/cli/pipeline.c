@@ -37,6 +37,17 @@ static rk_status read_profile(rk_profile **profile, const struct settings *setti
     return status;
 }
 
+rk_status absorb_profile(rk_profile **sum, rk_profile *profile, const char *name, rk_error *error)
+{
+    if (!*sum) {
+        *sum = profile;
+        return RK_OK;
+    }
+    rk_status status = error_locate(error, rk_profile_merge(*sum, profile, error), name);
+    rk_profile_free(profile);
+    return status;
+}
+
 /* An empty file among others adds nothing, and is only noted. flamegraph.pl joins its files into
  * one text, so there a file of damaged lines is no worse. */
 static rk_status add_profile(rk_profile **sum, const struct settings *settings, const char *path,
@@ -51,14 +62,9 @@ static rk_status add_profile(rk_profile **sum, const struct settings *settings, 
         print_note(settings, error->message);
         return RK_OK;
     }
-    if (status != RK_OK || !*sum) {
-        *sum = *sum ? *sum : profile;
-        return status;
-    }
-    *is_mixed |= rk_profile_is_differential(*sum) != rk_profile_is_differential(profile);
-    status = error_locate(error, rk_profile_merge(*sum, profile, error), path);
-    rk_profile_free(profile);
-    return status;
+    TRY(status);
+    *is_mixed |= *sum && rk_profile_is_differential(*sum) != rk_profile_is_differential(profile);
+    return absorb_profile(sum, profile, path, error);
 }
 
 static bool can_be_read_again(const char *path)

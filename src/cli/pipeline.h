@@ -11,6 +11,9 @@ void print_note(const struct settings *settings, const char *note);
 rk_status read_profiles(rk_profile **profile, const struct settings *settings, char *const *paths,
                         size_t count, rk_error *error);
 
+/* Takes over `profile`, which becomes `*sum` if that is NULL, and is otherwise merged into it. */
+rk_status absorb_profile(rk_profile **sum, rk_profile *profile, const char *name, rk_error *error);
+
 /* Repairs, then filters. */
 rk_status refine_profile(rk_profile *profile, const struct settings *settings, rk_error *error);
 

@@ -19,21 +19,12 @@ struct walk {
     struct buffer text;
 };
 
-/* The byte of an item's text at an offset within or just past its name. */
-static int byte_at(const struct item *item, size_t offset)
-{
-    if (offset < item->name.size)
-        return (unsigned char)item->name.at[offset];
-    return item->is_subtree ? ';' : -1;
-}
-
 static int compare_last_first(const void *first, const void *second)
 {
     const struct item *a = second;
     const struct item *b = first;
-    size_t shared = MIN(a->name.size, b->name.size);
-    int order = memcmp(a->name.at, b->name.at, shared);
-    order = order ? order : byte_at(a, shared) - byte_at(b, shared);
+    int order =
+        span_compare_followed(a->name, a->is_subtree ? ';' : -1, b->name, b->is_subtree ? ';' : -1);
     return order ? order : COMPARE(a->path, b->path);
 }
 

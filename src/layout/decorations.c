@@ -1,6 +1,7 @@
 /* What surrounds the boxes: titles, the viewer's controls, a chart's ruler, and the legend. */
 #include "layout/entities.h"
 #include "layout/layout.h"
+#include "util/units.h"
 #include "util/utf8.h"
 
 #include <math.h>
@@ -144,9 +145,15 @@ static void add_remark(struct layout *layout, enum layer_id layer, double x, dou
     buffer_clear(&layout->scratch);
 }
 
+/* All ticks are in one unit, and round in it. */
 static void add_ruler(struct layout *layout)
 {
-    double step = round_step(fmax(PIXELS_PER_TICK / layout->pixels_per_unit, 1));
+    double least = fmax(PIXELS_PER_TICK / layout->pixels_per_unit, 1);
+    double digits = pow(10, layout->tree->scale) / layout->options.factor;
+    struct shown_unit unit = unit_to_show(2 * least / digits, layout->options.count_name);
+    digits *= unit.size / unit.given_size;
+    double amount = round_step(least / digits);
+    double step = amount * digits;
     double baseline = layout->top - 2 * TICK_HEIGHT;
     buffer_clear(&layout->scratch);
     for (int tick = 0; tick * step < layout->full_width; tick++) {
@@ -154,7 +161,9 @@ static void add_ruler(struct layout *layout)
         struct rectangle mark = {x, baseline - 2 * TICK_HEIGHT, 1, 3 * TICK_HEIGHT};
         add_patch(layout, LAYER_RULER, (struct patch){mark, PAINT_SOLID, layout->theme.faint_text});
         if (x + PIXELS_PER_TICK * 0.75 < layout->options.width) {
-            format_weight(layout, &layout->scratch, tick * step);
+            buffer_add_grouped(&layout->scratch,
+                               decimal_from_double(tick * amount, DECIMAL_MAX_SCALE));
+            buffer_printf(&layout->scratch, " %s", unit.symbol);
             add_remark(layout, LAYER_RULER, x + TICK_HEIGHT, baseline);
         }
     }

@@ -111,7 +111,7 @@ struct rectangle place_of(const struct layout *layout, rk_node node)
     double right = to_tenths(MARGIN + (start + width) * layout->pixels_per_unit);
     const double *edges = &layout->row_edges[row_of(layout, node)];
     double height = edges[1] - edges[0];
-    double gap = height < layout->options.frame_height ? 0 : 1;
+    double gap = height < layout->options.frame_height ? 0 : ROW_GAP;
     double y = layout->options.icicle ? layout->top + edges[0] : layout->bottom - edges[1] + gap;
     return (struct rectangle){left, y, right - left, height - gap};
 }

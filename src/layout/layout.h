@@ -76,7 +76,6 @@ double largest_change(const struct layout *layout);
 text_id add_text(struct layout *layout, struct span text);
 text_id add_label(struct layout *layout, rk_node node);
 text_id add_tooltip(struct layout *layout, rk_node index);
-void format_weight(const struct layout *layout, struct buffer *text, double digits);
 
 /* decorations.c */
 void add_patch(struct layout *layout, enum layer_id layer, struct patch patch);

@@ -36,7 +36,7 @@ static void add_in_unit(const struct layout *layout, struct buffer *text, struct
     buffer_add_text(text, layout->options.count_name);
 }
 
-void format_weight(const struct layout *layout, struct buffer *text, double digits)
+static void format_weight(const struct layout *layout, struct buffer *text, double digits)
 {
     double weight = digits / pow(10, layout->tree->scale) * layout->options.factor;
     int places = layout->options.classic ? 0 : MAX(layout->tree->scale, WEIGHT_PLACES);

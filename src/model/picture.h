@@ -46,6 +46,7 @@ enum paint { PAINT_SOLID, PAINT_HATCH, PAINT_FADE };
 #define HATCH_OPACITY 0.2
 #define FADE_OPACITY 0.35
 
+#define ROW_GAP 1.0
 #define LABEL_INSET 3.0
 #define CORNER_RADIUS 2.0
 

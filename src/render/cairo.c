@@ -111,6 +111,22 @@ static void draw_hatch(cairo_t *cairo, const struct rectangle *place)
     cairo_restore(cairo);
 }
 
+/* A thumbnail has whole pixels, and most of a picture's rectangles cover the middle of none. The
+ * gap between rows is closed, since a pixel that fell into it would draw a line across. */
+static void fill_whole_pixels(cairo_t *cairo, const struct rectangle *place, struct color color)
+{
+    cairo_matrix_t to_pixels;
+    cairo_get_matrix(cairo, &to_pixels);
+    double left = place->x * to_pixels.xx + to_pixels.x0;
+    double top = (place->y - ROW_GAP) * to_pixels.yy + to_pixels.y0;
+    if (lrint(left) == lrint(left + place->width * to_pixels.xx) ||
+        lrint(top) == lrint(top + (place->height + ROW_GAP) * to_pixels.yy))
+        return;
+    set_color(cairo, color);
+    cairo_rectangle(cairo, place->x, place->y - ROW_GAP, place->width, place->height + ROW_GAP);
+    cairo_fill(cairo);
+}
+
 static void draw_layer(const struct canvas *canvas, enum layer_id id)
 {
     const struct picture_layer *layer = &canvas->picture->layers[id];
@@ -118,6 +134,10 @@ static void draw_layer(const struct canvas *canvas, enum layer_id id)
         const struct patch *patch = &layer->patches.at[i];
         if (patch->paint == PAINT_HATCH) {
             draw_hatch(canvas->cairo, &patch->place);
+            continue;
+        }
+        if (patch->paint == PAINT_SOLID && canvas->is_thumbnail) {
+            fill_whole_pixels(canvas->cairo, &patch->place, patch->color);
             continue;
         }
         if (patch->paint == PAINT_FADE)
@@ -147,11 +167,6 @@ static void draw_box(const struct canvas *canvas, const struct box *box)
 {
     cairo_t *cairo = canvas->cairo;
     set_color(cairo, box->fill);
-    if (canvas->is_thumbnail) {
-        add_rectangle(cairo, &box->place);
-        cairo_fill(cairo);
-        return;
-    }
     add_rounded(cairo, &box->place);
     cairo_fill_preserve(cairo);
     if (canvas->picture->has_stroke) {
@@ -175,6 +190,7 @@ static void frame_thumbnail(const struct canvas *canvas)
         top = fmin(top, picture->boxes.at[i].place.y);
         bottom = fmax(bottom, picture->boxes.at[i].place.y + root->height);
     }
+    cairo_set_antialias(canvas->cairo, CAIRO_ANTIALIAS_NONE);
     cairo_scale(canvas->cairo, THUMBNAIL_WIDTH / root->width, THUMBNAIL_HEIGHT / (bottom - top));
     cairo_translate(canvas->cairo, -root->x, -top);
 }
@@ -199,8 +215,13 @@ static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, 
     draw_layer(&canvas, LAYER_SILHOUETTE);
     if (!is_thumbnail)
         set_font(canvas.cairo, picture_text(picture, picture->label_font), picture->font_size);
-    for (size_t i = 0; i < picture->boxes.count; i++)
-        draw_box(&canvas, &picture->boxes.at[i]);
+    for (size_t i = 0; i < picture->boxes.count; i++) {
+        const struct box *box = &picture->boxes.at[i];
+        if (is_thumbnail)
+            fill_whole_pixels(canvas.cairo, &box->place, box->fill);
+        else
+            draw_box(&canvas, box);
+    }
     for (enum layer_id id = LAYER_GUESSES; id < LAYER_COUNT; id++)
         draw_layer(&canvas, id);
     cairo_status_t status = cairo_status(canvas.cairo);

@@ -19,20 +19,11 @@ struct graph {
     VEC(struct sibling) siblings;
 };
 
-static int byte_at(const struct sibling *sibling, size_t offset)
-{
-    return offset < sibling->name.size ? (unsigned char)sibling->name.at[offset]
-                                       : sibling->after_name;
-}
-
 static int by_name(const void *first, const void *second)
 {
     const struct sibling *a = first;
     const struct sibling *b = second;
-    size_t shared = MIN(a->name.size, b->name.size);
-    int order = memcmp(a->name.at, b->name.at, shared);
-    order = order ? order : byte_at(a, shared) - byte_at(b, shared);
-    return order ? order : COMPARE(a->name.size, b->name.size);
+    return span_compare_followed(a->name, a->after_name, b->name, b->after_name);
 }
 
 static int by_weight(const void *first, const void *second)

@@ -7,13 +7,14 @@
 
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8, PIECE_SIZE = 64 * 1024 };
 
-/* Past this size the usual effort takes longer than all else that a run does. */
-enum { LARGE_SIZE = 1024 * 1024, LARGE_EFFORT = 2 };
+/* zlib's default effort takes twice as long as this, to save a twentieth. Past the large size even
+ * this takes longer than all else that a run does. */
+enum { EFFORT = 4, LARGE_SIZE = 1024 * 1024, LARGE_EFFORT = 2 };
 
 void buffer_add_gzipped(struct buffer *out, struct span bytes)
 {
     z_stream stream = {0};
-    int effort = bytes.size < LARGE_SIZE ? Z_DEFAULT_COMPRESSION : LARGE_EFFORT;
+    int effort = bytes.size < LARGE_SIZE ? EFFORT : LARGE_EFFORT;
     int result = deflateInit2(&stream, effort, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
                               Z_DEFAULT_STRATEGY);
     while (result == Z_OK && buffer_reserve(out, PIECE_SIZE)) {

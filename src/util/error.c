@@ -55,11 +55,17 @@ rk_status check_written(FILE *out, rk_error *error)
     return fflush(out) == 0 && !ferror(out) ? RK_OK : fail_errno(error, "cannot write");
 }
 
+rk_status write_bytes(const struct buffer *bytes, FILE *out, rk_error *error)
+{
+    if (bytes->failed)
+        return fail_memory(error);
+    fwrite(buffer_span(bytes).at, 1, bytes->size, out);
+    return check_written(out, error);
+}
+
 rk_status write_and_free(struct buffer *bytes, FILE *out, rk_error *error)
 {
-    if (!bytes->failed)
-        fwrite(buffer_span(bytes).at, 1, bytes->size, out);
-    rk_status status = bytes->failed ? fail_memory(error) : check_written(out, error);
+    rk_status status = write_bytes(bytes, out, error);
     buffer_free(bytes);
     return status;
 }

@@ -35,7 +35,8 @@ rk_status check_version(unsigned version, unsigned newest, rk_error *error);
 /* Flushes `out`, and reports any write to it that has failed. */
 rk_status check_written(FILE *out, rk_error *error);
 
-/* Writes a buffer, unless it has failed, and checks that. The buffer is freed either way. */
+/* Writes a buffer, unless it has failed, and checks that. The second frees it either way. */
+rk_status write_bytes(const struct buffer *bytes, FILE *out, rk_error *error);
 rk_status write_and_free(struct buffer *bytes, FILE *out, rk_error *error);
 
 /* Messages quote input, which must neither break their line nor drive a terminal. */

@@ -32,6 +32,8 @@ rk_status regex_compile(struct regex **regex, struct span pattern, rk_error *err
     made->code = pcre2_compile((PCRE2_SPTR)pattern.at, pattern.size,
                                PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &code, &offset, NULL);
     if (made->code) {
+        /* Where there is no JIT this does nothing, and matching is only slower. */
+        pcre2_jit_compile(made->code, PCRE2_JIT_COMPLETE);
         *regex = made;
         return RK_OK;
     }
@@ -54,6 +56,10 @@ rk_status regex_test(const struct regex *regex, struct span subject, bool *match
     if (!match)
         return fail_memory(error);
     int code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, 0, match, NULL);
+    /* The JIT's stack is small, and the interpreter's is not. */
+    if (code == PCRE2_ERROR_JIT_STACKLIMIT)
+        code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, PCRE2_NO_JIT,
+                           match, NULL);
     pcre2_match_data_free(match);
     *matched = code >= 0;
     return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
@@ -62,8 +68,8 @@ rk_status regex_test(const struct regex *regex, struct span subject, bool *match
 rk_status regex_replace(const struct regex *regex, struct span subject, struct span replacement,
                         struct buffer *out, rk_error *error)
 {
-    const uint32_t flags =
-        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    const uint32_t flags = PCRE2_NO_JIT | PCRE2_SUBSTITUTE_GLOBAL |
+                           PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
     /* If the first try has too little room, it says how much the second needs. */
     PCRE2_SIZE size = subject.size + replacement.size + 1;
     int code = PCRE2_ERROR_NOMEMORY;
@@ -74,6 +80,9 @@ rk_status regex_replace(const struct regex *regex, struct span subject, struct s
                                 NULL, (PCRE2_SPTR)replacement.at, replacement.size,
                                 (PCRE2_UCHAR *)out->at + out->size, &size);
     }
+    if (code == PCRE2_ERROR_NOSUBSTRING)
+        return fail_with(error, RK_ERROR_ARGUMENT, "pattern '%s' lacks a group that '%.*s' names",
+                         regex->pattern, SPAN_QUOTE(replacement));
     if (code < 0)
         return fail_pcre(regex, code, error);
     out->size += size;

@@ -7,6 +7,19 @@ int span_compare(struct span a, struct span b)
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
+static int byte_at(struct span span, size_t offset, int after)
+{
+    return offset < span.size ? (unsigned char)span.at[offset] : after;
+}
+
+int span_compare_followed(struct span a, int after_a, struct span b, int after_b)
+{
+    size_t shared = a.size < b.size ? a.size : b.size;
+    int order = shared ? memcmp(a.at, b.at, shared) : 0;
+    order = order ? order : byte_at(a, shared, after_a) - byte_at(b, shared, after_b);
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 size_t span_find(struct span span, const char *needle)
 {
     size_t size = strlen(needle);

@@ -108,6 +108,9 @@ static inline struct span span_trim(struct span span)
 /* Bytewise order, as memcmp gives it. */
 int span_compare(struct span a, struct span b);
 
+/* The same if each were followed by one more byte, or by none for -1. */
+int span_compare_followed(struct span a, int after_a, struct span b, int after_b);
+
 /* The offset of the first or last `needle`, or SPAN_NOT_FOUND. */
 size_t span_find(struct span span, const char *needle);
 size_t span_find_last(struct span span, const char *needle);

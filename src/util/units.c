@@ -33,31 +33,26 @@ static const struct unit *find_unit(const struct unit *ladder, const char *name)
     return NULL;
 }
 
-/* Three significant digits, in the largest unit that the amount fills. */
-static bool add_on_ladder(struct buffer *buffer, double amount, const char *name,
-                          const struct unit *ladder)
+struct shown_unit unit_to_show(double amount, const char *name)
 {
-    const struct unit *given = find_unit(ladder, name);
+    const struct unit *unit = find_unit(TIME, name) ? TIME : MEMORY;
+    const struct unit *given = find_unit(unit, name);
     if (!given)
-        return false;
-    amount *= given->size;
-    const struct unit *unit = amount == 0 ? given : ladder;
-    while (unit[1].name && fabs(amount) >= unit[1].size)
+        return (struct shown_unit){name, 1, 1};
+    unit = amount == 0 ? given : unit;
+    while (unit[1].name && fabs(amount * given->size) >= unit[1].size)
         unit++;
-    amount /= unit->size;
-    int places = fabs(amount) < 10 ? 2 : fabs(amount) < 100 ? 1 : 0;
-    buffer_add_grouped(buffer, decimal_from_double(amount, places));
-    buffer_add_char(buffer, ' ');
-    buffer_add_text(buffer, unit->symbol);
-    return true;
+    return (struct shown_unit){unit->symbol, given->size, unit->size};
 }
 
 void buffer_add_weight(struct buffer *buffer, struct decimal weight, const char *unit)
 {
-    double amount = decimal_to_double(weight);
-    if (add_on_ladder(buffer, amount, unit, TIME) || add_on_ladder(buffer, amount, unit, MEMORY))
-        return;
+    struct shown_unit shown = unit_to_show(decimal_to_double(weight), unit);
+    if (shown.symbol != unit) {
+        double amount = decimal_to_double(weight) * shown.given_size / shown.size;
+        weight = decimal_from_double(amount, fabs(amount) < 10 ? 2 : fabs(amount) < 100 ? 1 : 0);
+    }
     buffer_add_grouped(buffer, weight);
     buffer_add_char(buffer, ' ');
-    buffer_add_text(buffer, unit);
+    buffer_add_text(buffer, shown.symbol);
 }

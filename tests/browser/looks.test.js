@@ -44,7 +44,10 @@ for (const [input, ticks] of [
   ['a 0.75\n', ['0', '0.1', '0.2', '0.3', '0.4', '0.5', '0.6'].map((tick) => `${tick} samples`)],
 ]) {
   pageTest(`a ruler to ${ticks.at(-1)} is in round steps of one unit`, async (page) => {
-    await open(page, draw(input, ['--flamechart']));
+    const file = draw(input, ['--flamechart', '--width', '1000']);
+    const [ruler] = read(fileURLToPath(file)).match(/<g id="ruler".*?<\/g>/s);
+    assert.deepEqual(ruler.match(/(?<=>)[^<]+(?=<\/text>)/g), ticks, 'without scripts');
+    await open(page, file);
     assert.deepEqual(await texts(page, '#ruler text'), ticks);
   });
 }

@@ -171,6 +171,7 @@ test('wrong options and inputs say what is wrong', () => {
   const cwd = folder({ 'run.trace/x': '', 'r.jfr': 'FLR\0\0\x02' });
   const cases = [
     [['--nope'], /--nope: no such option/],
+    [['-q', 'diff', 'a', 'b'], /diff: no such file; a command comes before its options/],
     [['--sort', 'size'], /--sort: 'size' is not one of name\|weight/],
     [['--width'], /needs a value/],
     [['--width', '5'], /the width must be above 20/],

@@ -37,6 +37,17 @@ TEST(patterns_keep_drop_hide_and_rename)
     assert_filters("a 1\nb 2\n", false, FILTER_WITH(.hide = LIST("a")), "[no stack] 1\nb 2\n");
 }
 
+TEST(a_pattern_may_go_back_over_a_long_name)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 5000; i++)
+        buffer_add_text(&text, "ab");
+    buffer_add_text(&text, "c 1\nother 2\n");
+    assert_filters(buffer_text(&text), false, FILTER_WITH(.ignore = LIST("^(a|b)*c$")),
+                   "other 2\n");
+    buffer_free(&text);
+}
+
 TEST(recursion_folds_and_stacks_turn)
 {
     assert_filters("a;b;b;c;b 1\na;b;c;b;b 2\n", false, FILTER_WITH(.fold_recursion = true),
@@ -56,6 +67,7 @@ TEST(a_filter_that_leaves_nothing_is_named)
                  "--hide and --rename");
     assert_fails(FILTER_WITH(.labels = LIST("k=v")), RK_ERROR_EMPTY, "--label 'k=v'");
     assert_fails(FILTER_WITH(.focus = LIST("(")), RK_ERROR_ARGUMENT, "pattern '('");
+    assert_fails(FILTER_WITH(.rename = LIST("a=$3")), RK_ERROR_ARGUMENT, "lacks a group that '$3'");
     assert_fails(FILTER_WITH(.rename = LIST("a")), RK_ERROR_ARGUMENT, "PATTERN=TEXT");
 }
 
@@ -73,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(base_starts_stacks_at_a_frame),
         cmocka_unit_test(patterns_keep_drop_hide_and_rename),
+        cmocka_unit_test(a_pattern_may_go_back_over_a_long_name),
         cmocka_unit_test(recursion_folds_and_stacks_turn),
         cmocka_unit_test(a_filter_that_leaves_nothing_is_named),
         cmocka_unit_test(calls_stay_what_they_were),
