@@ -39,10 +39,11 @@ static inline void parsed_push_frame(struct parsed *parsed, location_id location
 /* Turns the waiting names into frames. Call it before the block that they point into goes. */
 void parsed_flush_names(struct parsed *parsed);
 
-/* For readers whose frames are bare names, and come root first. */
+/* For readers whose frames are bare names, and come root first. An empty name is no frame. */
 static inline void parsed_push_name(struct parsed *parsed, struct span name)
 {
-    parsed->names[parsed->name_count++] = name;
+    parsed->names[parsed->name_count] = name;
+    parsed->name_count += name.size > 0;
     if (parsed->name_count == INTERN_GROUP)
         parsed_flush_names(parsed);
 }

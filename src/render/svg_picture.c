@@ -135,7 +135,8 @@ static void open_frame(struct xml_writer *xml, const rk_picture *picture,
     }
 }
 
-/* This has nothing but numbers, and written in one piece it halves the time that a frame takes. */
+/* This, and the empty label that most frames have, hold no user's text. Written in one piece, they
+ * halve the time that a frame takes. */
 static void write_rectangle(struct xml_writer *xml, const struct box *box)
 {
     struct buffer *markup = &xml->value;
@@ -146,29 +147,33 @@ static void write_rectangle(struct xml_writer *xml, const struct box *box)
     buffer_add_text(markup, "\" fill=\"");
     buffer_add_color(markup, box->fill);
     add_length(markup, "\" rx=\"", CORNER_RADIUS);
-    buffer_add_text(markup, "\"/>");
+    buffer_add_text(markup, box->label ? "\"/>" : "\"/><text/>");
     xml_raw(xml, buffer_span(markup));
     buffer_clear(markup);
 }
 
-static void write_box(struct xml_writer *xml, const rk_picture *picture, const struct box *box)
+static void write_label(struct xml_writer *xml, const rk_picture *picture, const struct box *box)
 {
     const struct rectangle *place = &box->place;
+    xml_open(xml, "text");
+    xml_number_attribute(xml, "x", place->x + LABEL_INSET);
+    xml_number_attribute(xml, "y", place->y + place->height / 2 + picture->label_drop);
+    if (box->has_light_label)
+        xml_attribute(xml, "fill", "#fff");
+    xml_text(xml, picture_text(picture, box->label));
+    xml_close(xml);
+}
+
+static void write_box(struct xml_writer *xml, const rk_picture *picture, const struct box *box)
+{
     open_frame(xml, picture, box->markup ? &picture->markups.at[box->markup - 1] : NULL);
     if (box->facts)
         xml_attribute(xml, "data-rk", picture_text(picture, box->facts));
     xml_element(xml, "title", picture_text(picture, box->tooltip));
 
     write_rectangle(xml, box);
-    xml_open(xml, "text");
-    if (box->label) {
-        xml_number_attribute(xml, "x", place->x + LABEL_INSET);
-        xml_number_attribute(xml, "y", place->y + place->height / 2 + picture->label_drop);
-        if (box->has_light_label)
-            xml_attribute(xml, "fill", "#fff");
-        xml_text(xml, picture_text(picture, box->label));
-    }
-    xml_close(xml);
+    if (box->label)
+        write_label(xml, picture, box);
     xml_close_line(xml);
 }
 

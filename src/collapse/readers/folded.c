@@ -6,6 +6,7 @@
 #include "collapse/blocks.h"
 #include "collapse/parsed.h"
 #include "collapse/reader.h"
+#include "util/byte_mask.h"
 #include "util/limits.h"
 #include "util/utf8.h"
 
@@ -69,11 +70,15 @@ static const char *parse_count(struct span word, bool may_be_negative, struct de
 
 static void push_frames(struct parsed *parsed, struct span stack)
 {
-    while (stack.size) {
-        struct span name = span_take(&stack, ';');
-        if (name.size)
-            parsed_push_name(parsed, name);
+    const char *start = stack.at;
+    for (struct span rest = stack; rest.size; rest = span_from(rest, MASK_BYTES)) {
+        for (uint64_t ends = byte_mask(rest, ';'); ends; ends &= ends - 1) {
+            const char *end = rest.at + __builtin_ctzll(ends);
+            parsed_push_name(parsed, span_between(start, end));
+            start = end + 1;
+        }
     }
+    parsed_push_name(parsed, span_between(start, stack.at + stack.size));
 }
 
 static bool parse_line(struct parsed *parsed, struct span line, uint64_t number, size_t counts,
