@@ -40,7 +40,7 @@ static struct walk begin_walk(const struct plan *plan, uint32_t body, int budget
         .overlaps = plan->overlaps,
         .least_overlap = (uint32_t)(plan->options->overlap > 0 ? plan->options->overlap : least),
         .start = facts->end,
-        .next = plan->overlaps->starts[facts->end],
+        .next = plan->overlaps->occurrences.starts[facts->end],
         .budget = budget,
     };
 }
@@ -60,16 +60,16 @@ static bool next_candidate(struct walk *walk, struct candidate *candidate)
 {
     const struct overlaps *overlaps = walk->overlaps;
     while (overlaps->nodes[walk->start].depth >= walk->least_overlap && walk->budget > 0) {
-        if (walk->next == overlaps->starts[walk->start + 1]) {
+        if (walk->next == overlaps->occurrences.starts[walk->start + 1]) {
             walk->further = walk->start;
             walk->start = stacks_parent(&overlaps->trie, walk->start);
-            walk->next = overlaps->starts[walk->start];
+            walk->next = overlaps->occurrences.starts[walk->start];
             continue;
         }
         walk->budget--;
-        if (walk->next + 1 < overlaps->starts[walk->start + 1])
-            __builtin_prefetch(&overlaps->nodes[overlaps->occurrences[walk->next + 1]]);
-        trie_node occurrence = overlaps->occurrences[walk->next++];
+        if (walk->next + 1 < overlaps->occurrences.starts[walk->start + 1])
+            __builtin_prefetch(&overlaps->nodes[overlaps->occurrences.ids[walk->next + 1]]);
+        trie_node occurrence = overlaps->occurrences.ids[walk->next++];
         const struct node_facts *there = &overlaps->nodes[occurrence];
         const struct node_facts *here = &overlaps->nodes[walk->start];
         uint32_t callers = there->depth - here->depth;

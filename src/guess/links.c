@@ -7,22 +7,25 @@ struct search {
     trie_node suffix;
 };
 
+static trie_node link_of(const struct overlaps *overlaps, trie_node node)
+{
+    return overlaps->trie.entries.at[node].mark;
+}
+
 /* Sets the node's link and returns 0, or returns a shallower node whose link is needed first. */
 static trie_node advance(struct overlaps *overlaps, struct search *search)
 {
-    struct node_facts *nodes = overlaps->nodes;
-    string_id name = stacks_leaf(&overlaps->trie, search->node);
+    struct stacks *trie = &overlaps->trie;
+    trie_node link = 0;
     if (!search->suffix)
-        search->suffix = stacks_parent(&overlaps->trie, search->node);
-    while (nodes[search->suffix].depth) {
-        if (!nodes[search->suffix].link)
+        search->suffix = stacks_parent(trie, search->node);
+    while (!link && stacks_leaf(trie, search->suffix) != CONTEXT_END) {
+        if (!link_of(overlaps, search->suffix))
             return search->suffix;
-        search->suffix = nodes[search->suffix].link;
-        nodes[search->node].link = stacks_find(&overlaps->trie, search->suffix, name);
-        if (nodes[search->node].link)
-            return 0;
+        search->suffix = link_of(overlaps, search->suffix);
+        link = stacks_find(trie, search->suffix, stacks_leaf(trie, search->node));
     }
-    nodes[search->node].link = search->suffix;
+    trie->entries.at[search->node].mark = link ? link : search->suffix;
     return 0;
 }
 
@@ -31,8 +34,10 @@ bool link_suffixes(struct overlaps *overlaps)
 {
     VEC(struct search) searches = {0};
     bool has_memory = true;
+    for (size_t id = 1; id < overlaps->bodies.count; id++)
+        overlaps->trie.entries.at[overlaps->bodies.at[id].end].mark = 0;
     for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
-        if (!overlaps->nodes[id].depth || overlaps->nodes[id].link)
+        if (!overlaps->nodes[id].depth || link_of(overlaps, id))
             continue;
         has_memory = vec_push(&searches, (struct search){id, 0});
         while (has_memory && searches.count) {
@@ -55,51 +60,44 @@ static bool runs_on(const struct overlaps *overlaps, trie_node node)
            overlaps->nodes[node + 1].weight == overlaps->nodes[node].weight;
 }
 
-/* An occurrence that goes on exactly as every stack with that start does is seen again further on.
- */
+/* An occurrence that goes on just as every stack with that start does is seen again later. */
 static bool is_listed(const struct overlaps *overlaps, trie_node node)
 {
-    trie_node link = overlaps->nodes[node].link;
-    if (!overlaps->nodes[node].depth || !overlaps->nodes[link].depth)
+    trie_node link = link_of(overlaps, node);
+    if (!link || stacks_leaf(&overlaps->trie, link) == CONTEXT_END)
         return false;
-    return !(runs_on(overlaps, node) && overlaps->nodes[node + 1].link == link + 1 &&
+    return !(runs_on(overlaps, node) && link_of(overlaps, node + 1) == link + 1 &&
              runs_on(overlaps, link));
 }
 
-struct weighed {
-    float weight;
+struct listed {
+    trie_node link;
     trie_node node;
+    float weight;
 };
 
-static int lightest_first(const void *first, const void *second)
+static int heaviest_first(const void *first, const void *second)
 {
-    const struct weighed *a = first;
-    const struct weighed *b = second;
-    return a->weight != b->weight ? COMPARE(a->weight, b->weight) : COMPARE(b->node, a->node);
+    const struct listed *a = first;
+    const struct listed *b = second;
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->node, b->node);
 }
 
 bool list_occurrences(struct overlaps *overlaps)
 {
     size_t count = overlaps->trie.entries.count;
-    VEC(struct weighed) listed = {0};
-    overlaps->starts = array_new(count + 1, sizeof *overlaps->starts);
-    bool has_memory = overlaps->starts;
-    for (trie_node id = 1; has_memory && id < count; id++) {
-        if (is_listed(overlaps, id)) {
-            overlaps->starts[overlaps->nodes[id].link]++;
-            has_memory = vec_push(&listed, (struct weighed){overlaps->nodes[id].weight, id});
-        }
-    }
-    overlaps->occurrences = has_memory ? array_new(listed.count, sizeof(trie_node)) : NULL;
-    if (overlaps->occurrences) {
-        vec_sort(&listed, lightest_first);
-        for (size_t i = 1; i <= count; i++)
-            overlaps->starts[i] += overlaps->starts[i - 1];
-        for (size_t i = 0; i < listed.count; i++) {
-            trie_node node = listed.at[i].node;
-            overlaps->occurrences[--overlaps->starts[overlaps->nodes[node].link]] = node;
-        }
-    }
+    VEC(struct listed) listed = {0};
+    bool has_memory = true;
+    for (trie_node id = 1; has_memory && id < count; id++)
+        if (is_listed(overlaps, id))
+            has_memory = vec_push(
+                &listed, (struct listed){link_of(overlaps, id), id, overlaps->nodes[id].weight});
+    vec_sort(&listed, heaviest_first);
+    struct groups *occurrences = &overlaps->occurrences;
+    has_memory =
+        has_memory && groups_init(occurrences, KEYS_OF(&listed, struct listed, link, count));
+    for (size_t i = 0; has_memory && i < listed.count; i++)
+        occurrences->ids[i] = listed.at[occurrences->ids[i]].node;
     vec_free(&listed);
-    return overlaps->occurrences;
+    return has_memory;
 }

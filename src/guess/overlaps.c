@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* Stands between a context and its bodies. No name has this id. */
-#define CONTEXT_END UINT32_MAX
-
 #define WEIGHT_INFLUENCE 0.05
 
 static trie_node add_path(struct graft *graft, const struct survey *survey, sample_id sample,
@@ -98,18 +95,17 @@ static void weigh_nodes(struct overlaps *overlaps)
     }
 }
 
-/* Sets depths and hashes. A context's root links to itself, and context frames to nothing. */
+/* Sets depths and hashes, which context frames and their root do not have. */
 static bool describe_paths(struct overlaps *overlaps)
 {
     id_vec *powers = &overlaps->powers;
     bool has_memory = vec_push(powers, 1);
     for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
         struct node_facts *node = &overlaps->nodes[id];
-        const struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
+        trie_node above = stacks_parent(&overlaps->trie, id);
+        const struct node_facts *parent = &overlaps->nodes[above];
         string_id name = stacks_leaf(&overlaps->trie, id);
-        if (name == CONTEXT_END)
-            node->link = id;
-        if (name == CONTEXT_END || (!parent->depth && !parent->link))
+        if (!parent->depth && stacks_leaf(&overlaps->trie, above) != CONTEXT_END)
             continue;
         node->depth = parent->depth + 1;
         overlaps->weight_inside[name] += parent->depth ? node->weight : 0;
@@ -147,6 +143,5 @@ void overlaps_free(struct overlaps *overlaps)
     free(overlaps->body_of_sample);
     vec_free(&overlaps->powers);
     free(overlaps->weight_inside);
-    free(overlaps->starts);
-    free(overlaps->occurrences);
+    groups_free(&overlaps->occurrences);
 }

@@ -10,6 +10,9 @@
 
 typedef uint32_t trie_node;
 
+/* The frame of a context's root, which stands between it and its bodies. No name has this id. */
+#define CONTEXT_END UINT32_MAX
+
 /* The samples that have one body, one context and one standing. Ids start at 1. */
 struct body {
     trie_node end;
@@ -22,7 +25,6 @@ struct body {
 
 struct node_facts {
     uint32_t depth; /* 0 for a context's root. */
-    trie_node link;
     uint32_t hash;  /* The sum over its path of each name's hash times HASH_BASE^position. */
     uint32_t donor; /* The body through here that is best to borrow from. */
     float weight;   /* Of the bodies through here, */
@@ -36,7 +38,9 @@ struct node_facts {
 
 struct overlaps {
     const struct evidence *evidence;
-    struct stacks trie; /* Frames are names. An entry's mark is the first body that ends there. */
+    /* Frames are names. An entry's mark is the first body that ends there, until it becomes its
+     * link: following links is the slowest step, and so it has only one table to wait for. */
+    struct stacks trie;
     struct node_facts *nodes;
     VEC(struct body) bodies;
     id_vec powers;            /* Of HASH_BASE, up to the greatest depth. */
@@ -45,8 +49,7 @@ struct overlaps {
 
     /* The nodes that link to each node, heaviest first. Those that only repeat what a longer
      * overlap says are left out. */
-    uint32_t *starts;
-    trie_node *occurrences;
+    struct groups occurrences;
 };
 
 /* Returns false when memory runs out. Either way, release the result with overlaps_free(). */
