@@ -20,14 +20,17 @@ const foldedFacts = () =>
   JSON.parse(rekindle(['top', '--repair=off', '--format=json', '--rows=0', output]).stdout).total;
 
 function compare(title, own, peers, factsOf) {
-  const mine = measure(own);
-  const facts = factsOf?.();
+  const found = peers
+    .map(([name, args]) => ({ name, args, tool: peer(name) }))
+    .filter(({ tool }) => tool);
+  const [mine, ...others] = measure(
+    [own, ...found.map(({ tool, args }) => `${tool} ${args}`)],
+    factsOf,
+  );
   console.log(`  ${title}: ${describe(mine)}`);
-  for (const [name, args] of peers) {
-    const tool = peer(name);
-    if (!tool) continue;
-    const theirs = measure(`${tool} ${args}`);
-    assert.deepEqual(factsOf?.(), facts, `${name} disagrees`);
+  for (const [i, theirs] of others.entries()) {
+    const { name } = found[i];
+    assert.deepEqual(theirs.facts, mine.facts, `${name} disagrees`);
     const memory = `${((100 * mine.megabytes) / theirs.megabytes).toFixed(0)}% of its memory`;
     console.log(
       `    ${name}: ${describe(theirs)}; ours is ${times(theirs.seconds / mine.seconds)} as fast, in ${memory}`,
@@ -47,7 +50,9 @@ function jobs() {
       ],
       pictureFacts,
     );
-    compare(`${name} to SVG, with repair and all embedded`, `${ours} ${file}`, []);
+    compare(`${name} to SVG, with repair and all embedded`, `${ours} ${file}`, [
+      ['inferno-flamegraph', file],
+    ]);
   }
   const [perf, cut] = [`'${input('perf.txt')}'`, `'${input('cut.folded')}'`];
   compare(
@@ -94,14 +99,12 @@ function pipes() {
     ['perf.txt', 'convert'],
   ]) {
     const file = `'${input(name)}'`;
-    const [direct, piped, counted] = [
+    const [direct, piped, counted, tenfold] = measure([
       `${ours} ${command} ${file}`,
       `cat ${file} | ${ours} ${command}`,
       `cat ${file} | wc -l`,
-    ].map(measure);
-    const tenfold = measure(
       `for i in 0 1 2 3 4 5 6 7 8 9; do cat ${file}; done | ${ours} ${command}`,
-    );
+    ]);
     console.log(
       `  ${name}: a pipe adds ${times((piped.seconds - direct.seconds) / counted.seconds)} the time of cat | wc -l`,
     );
@@ -111,8 +114,10 @@ function pipes() {
 
 function scaling() {
   shell(`head -n 100000 '${input('wide.folded')}' >tenth.folded`, { cwd: scratch });
-  const [tenth, whole] = ['tenth.folded', `'${input('wide.folded')}'`].map((file) =>
-    measure(`${ours} compat flamegraph.pl ${file}`),
+  const [tenth, whole] = measure(
+    ['tenth.folded', `'${input('wide.folded')}'`].map(
+      (file) => `${ours} compat flamegraph.pl ${file}`,
+    ),
   );
   console.log(
     `  ten times the stacks: ${times(whole.seconds / tenth.seconds)} the time, ${times(whole.megabytes / tenth.megabytes)} the memory`,
@@ -131,15 +136,12 @@ function batch() {
   shell('tar --zstd -cf 500.tar.zst profiles; tar --zstd -cf 50.tar.zst profiles/1[0-4]*', {
     cwd: scratch,
   });
-  const [few, all] = [50, 500].map((count) =>
-    measure(
-      `mkdir -p '${output}.d' && ${ours} batch ${count}.tar.zst -o "$(mktemp -d -p '${output}.d')"`,
-    ),
-  );
-  console.log(`  500 profiles: ${describe(all)}; 50: ${describe(few)}`);
   const flamegraph = peer('flamegraph.pl');
-  if (!flamegraph) return;
-  const theirs = measure(`ls profiles/* | xargs -P2 -n1 sh -c "${flamegraph} \\$0 >\\$0.svg"`);
+  const gallery = (count) => `${ours} batch ${count}.tar.zst -o "$(mktemp -d -p .)"`;
+  const loop = `ls profiles/*.folded | xargs -P2 -n1 sh -c "${flamegraph} \\$0 >\\$0.svg"`;
+  const [few, all, theirs] = measure([gallery(50), gallery(500), ...(flamegraph ? [loop] : [])]);
+  console.log(`  500 profiles: ${describe(all)}; 50: ${describe(few)}`);
+  if (!theirs) return;
   console.log(
     `    xargs -P2 flamegraph.pl: ${describe(theirs)}; ours is ${times(theirs.seconds / all.seconds)} as fast`,
   );

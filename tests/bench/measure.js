@@ -5,35 +5,45 @@ import path from 'node:path';
 import { findProgram, program, read, run } from '../support.js';
 import { scratch } from './inputs.js';
 
-// Short commands are repeated until this many seconds have gone, and the best run counts.
-const PATIENCE = 4;
-const MOST_RUNS = 30;
+// Commands are repeated until each has had this many seconds, and the median run counts.
+const PATIENCE = 10;
+const MOST_RUNS = 40;
 
 export const ours = `'${program}'`;
 export const output = path.join(scratch, 'output');
 
 // Runs a shell command with its output in `output`. Memory is the peak of its largest process.
-function timed(command) {
+function runOnce(command) {
   const peak = path.join(scratch, 'peak');
-  let [seconds, spent] = [Infinity, 0];
-  for (let runs = 0; runs < MOST_RUNS && spent < PATIENCE; runs++) {
-    fs.rmSync(output, { recursive: true, force: true });
-    const start = performance.now();
-    run('time', ['-f', '%M', '-o', peak, 'sh', '-c', `{ ${command}; } >'${output}' 2>/dev/null`], {
-      cwd: scratch,
-    });
-    const took = (performance.now() - start) / 1000;
-    [seconds, spent] = [Math.min(seconds, took), spent + took];
-  }
-  return { seconds, megabytes: Number(read(peak)) / 1024 };
+  fs.rmSync(output, { recursive: true, force: true });
+  const start = performance.now();
+  run('time', ['-f', '%M', '-o', peak, 'sh', '-c', `{ ${command}; } >'${output}' 2>/dev/null`], {
+    cwd: scratch,
+  });
+  return { seconds: (performance.now() - start) / 1000, megabytes: Number(read(peak)) / 1024 };
 }
 
-// Less what the shell and the timer themselves take.
-const overhead = timed('true').seconds;
+const spent = (runs) => runs.reduce((sum, { seconds }) => sum + seconds, 0);
+const median = (runs) => runs.sort((a, b) => a.seconds - b.seconds)[runs.length >> 1];
 
-export function measure(command) {
-  const { seconds, megabytes } = timed(command);
-  return { seconds: seconds - overhead, megabytes };
+// The commands take turns, so that a machine whose speed drifts treats them alike. What the shell
+// and the timer themselves take is left out. `inspect` is given each one's first output.
+export function measure(commands, inspect = () => undefined) {
+  const idle = [];
+  const runs = commands.map(() => []);
+  const facts = [];
+  for (let turn = 0; turn < MOST_RUNS; turn++) {
+    idle.push(runOnce('true'));
+    for (const [i, command] of commands.entries()) {
+      if (spent(runs[i]) < PATIENCE) runs[i].push(runOnce(command));
+      if (turn === 0) facts.push(inspect());
+    }
+  }
+  return runs.map(median).map(({ seconds, megabytes }, i) => ({
+    seconds: seconds - median(idle).seconds,
+    megabytes,
+    facts: facts[i],
+  }));
 }
 
 export const describe = ({ seconds, megabytes }) =>
