@@ -281,9 +281,10 @@ test('each limit is refused, under a cap on memory and time', () => {
 test('long work shows progress on a terminal, and a picture is not written to one', () => {
   const onTerminal = (command, status = 0) =>
     shell(`script -qec "${command}" /dev/null`, { status }).stdout;
+  // More than a pipe holds, so that the pause begins only once the program is reading.
   assert.match(
-    onTerminal("(echo 'a 1'; sleep 1; echo 'a 2') | rekindle convert"),
-    /reading: 0 MiB[^]*a 3/,
+    onTerminal("(yes 'a 1' | head -n 50000; sleep 1; echo 'a 2') | rekindle convert"),
+    /reading: 0 MiB[^]*a 50002/,
   );
   assert.match(onTerminal("echo 'a 1' | rekindle", 2), /give -o FILE/);
 });
