@@ -9,6 +9,26 @@ TEST(equal_stacks_merge_and_sort_as_text)
                     "k;read 7\nk;read2 2\nk;read;copy 1\n");
 }
 
+TEST(long_stacks_keep_every_frame_however_much_they_share)
+{
+    struct buffer text = {0};
+    struct buffer expected = {0};
+    for (int line = 1000; line < 5000; line++) {
+        for (int depth = 0; depth < 100; depth++) {
+            int variant = depth < 50 ? 0 : line;
+            buffer_printf(&text, "f%d_%d;%s", depth, variant, depth % 7 ? "" : ";");
+            buffer_printf(&expected, "f%d_%d;", depth, variant);
+        }
+        buffer_add_text(&text, "leaf 1\n");
+        buffer_add_text(&expected, "leaf 1\n");
+    }
+    rk_profile *profile = read_bytes(buffer_span(&text), NULL);
+    assert_folded(profile, buffer_text(&expected));
+    rk_profile_free(profile);
+    buffer_free(&text);
+    buffer_free(&expected);
+}
+
 TEST(counts_are_exact)
 {
     assert_reads_as("a 400000000000000001\nb 3e+06\n", NULL, "a 400000000000000001\nb 3000000\n");
@@ -136,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_stacks_merge_and_sort_as_text),
+        cmocka_unit_test(long_stacks_keep_every_frame_however_much_they_share),
         cmocka_unit_test(counts_are_exact),
         cmocka_unit_test(a_sum_past_the_limit_is_an_error),
         cmocka_unit_test(files_as_people_save_them_read_like_clean_ones),

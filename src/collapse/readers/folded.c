@@ -4,9 +4,8 @@
  * belongs to the leaf's name. Only the last line settles that, so until a line with one count
  * appears, both readings are kept. */
 #include "collapse/blocks.h"
-#include "collapse/parsed.h"
+#include "collapse/folded_frames.h"
 #include "collapse/reader.h"
-#include "util/byte_mask.h"
 #include "util/limits.h"
 #include "util/utf8.h"
 
@@ -20,9 +19,15 @@ struct folded {
     struct reading pairs; /* The other reading. It has a profile while it is still possible. */
 };
 
+/* A worker's part in one of the two readings. */
+struct part {
+    struct parsed parsed;
+    struct stretches stretches;
+};
+
 struct worker {
-    struct parsed lines;
-    struct parsed pairs;
+    struct part lines;
+    struct part pairs;
     bool saw_single_count;
 };
 
@@ -68,22 +73,10 @@ static const char *parse_count(struct span word, bool may_be_negative, struct de
     return fault;
 }
 
-static void push_frames(struct parsed *parsed, struct span stack)
-{
-    const char *start = stack.at;
-    for (struct span rest = stack; rest.size; rest = span_from(rest, MASK_BYTES)) {
-        for (uint64_t ends = byte_mask(rest, ';'); ends; ends &= ends - 1) {
-            const char *end = rest.at + __builtin_ctzll(ends);
-            parsed_push_name(parsed, span_between(start, end));
-            start = end + 1;
-        }
-    }
-    parsed_push_name(parsed, span_between(start, stack.at + stack.size));
-}
-
-static bool parse_line(struct parsed *parsed, struct span line, uint64_t number, size_t counts,
+static bool parse_line(struct part *part, struct span line, uint64_t number, size_t counts,
                        bool may_be_negative)
 {
+    struct parsed *parsed = &part->parsed;
     struct decimal values[LIMIT_SAMPLE_TYPES];
     for (size_t i = counts; i-- > 0;) {
         struct span word = span_take_last_word(&line);
@@ -97,7 +90,7 @@ static bool parse_line(struct parsed *parsed, struct span line, uint64_t number,
                        SPAN_QUOTE(word));
         return false;
     }
-    push_frames(parsed, line);
+    push_folded_frames(parsed, &part->stretches, line);
     parsed_add_record(parsed, (struct record){0}, ROOT_FIRST, values, counts);
     return true;
 }
@@ -113,8 +106,8 @@ static uint64_t parse_block(void *state, const void *shared, struct span block)
 {
     struct worker *worker = state;
     const struct folded *folded = shared;
-    parsed_clear(&worker->lines);
-    parsed_clear(&worker->pairs);
+    parsed_clear(&worker->lines.parsed);
+    parsed_clear(&worker->pairs.parsed);
     uint64_t number = 0;
     while (block.size) {
         struct span line = content_of(span_take(&block, '\n'));
@@ -128,8 +121,8 @@ static uint64_t parse_block(void *state, const void *shared, struct span block)
         else
             worker->saw_single_count = true;
     }
-    parsed_flush_names(&worker->lines);
-    parsed_flush_names(&worker->pairs);
+    parsed_flush_names(&worker->lines.parsed);
+    parsed_flush_names(&worker->pairs.parsed);
     return number;
 }
 
@@ -153,15 +146,17 @@ static rk_status commit_block(void *state, void *shared)
         folded->pairs.profile = NULL;
     }
     if (folded->pairs.profile)
-        TRY(add_records(&worker->pairs, &folded->pairs, PAIR));
-    return add_records(&worker->lines, folded->reading, folded->counts);
+        TRY(add_records(&worker->pairs.parsed, &folded->pairs, PAIR));
+    return add_records(&worker->lines.parsed, folded->reading, folded->counts);
 }
 
 static void release_worker(void *state)
 {
     struct worker *worker = state;
-    parsed_free(&worker->lines);
-    parsed_free(&worker->pairs);
+    parsed_free(&worker->lines.parsed);
+    parsed_free(&worker->pairs.parsed);
+    stretches_free(&worker->lines.stretches);
+    stretches_free(&worker->pairs.stretches);
 }
 
 /* The last column weighs, and with two, the first is its baseline. */
