@@ -24,23 +24,6 @@ static enum command take_command(char ***arguments)
     return RENDER;
 }
 
-static rk_status run_settings(struct settings *settings, const struct tool *tool, bool *falls_short,
-                              rk_error *error)
-{
-    if (settings->wants_version) {
-        printf("rekindle %s\n", rk_version());
-    } else if (settings->wants_help && tool) {
-        print_tool_help(tool);
-    } else if (settings->wants_help) {
-        print_help(settings->command);
-    } else {
-        TRY(settings_settle(settings, error));
-        return settings->command == BATCH ? run_batch(settings, falls_short, error)
-                                          : run_command(settings, falls_short, error);
-    }
-    return check_written(stdout, error);
-}
-
 /* In "rekindle -q diff A B", the word would be taken for a file. */
 static rk_status refuse_late_command(const struct settings *settings, rk_error *error)
 {
@@ -52,6 +35,25 @@ static rk_status refuse_late_command(const struct settings *settings, rk_error *
     return RK_OK;
 }
 
+static rk_status run_settings(struct settings *settings, const struct tool *tool, bool *falls_short,
+                              rk_error *error)
+{
+    if (settings->wants_version) {
+        printf("rekindle %s\n", rk_version());
+    } else if (settings->wants_help && tool) {
+        print_tool_help(tool);
+    } else if (settings->wants_help) {
+        print_help(settings->command);
+    } else {
+        if (!tool)
+            TRY(refuse_late_command(settings, error));
+        TRY(settings_settle(settings, error));
+        return settings->command == BATCH ? run_batch(settings, falls_short, error)
+                                          : run_command(settings, falls_short, error);
+    }
+    return check_written(stdout, error);
+}
+
 static rk_status run_own_command(struct arguments *arguments, bool *falls_short)
 {
     struct settings *settings = arguments->settings;
@@ -60,7 +62,6 @@ static rk_status run_own_command(struct arguments *arguments, bool *falls_short)
     settings_init(settings, take_command(&arguments->next));
     settings->wants_help = asks_help || (is_bare && isatty(STDIN_FILENO));
     TRY(parse_arguments(arguments, handle_own_flag, NULL));
-    TRY(refuse_late_command(settings, arguments->error));
     return run_settings(settings, NULL, falls_short, arguments->error);
 }
 

@@ -167,6 +167,11 @@ test('repair makes up no change between a profile and its own picture or text', 
   }
 });
 
+test('help is given whatever word follows it', () => {
+  assert.match(rekindle(['help', 'compat']).stdout, /^Usage:/);
+  assert.match(rekindle(['--help', 'diff']).stdout, /^Usage:/);
+});
+
 test('wrong options and inputs say what is wrong', () => {
   const cwd = folder({ 'run.trace/x': '', 'r.jfr': 'FLR\0\0\x02' });
   const cases = [
