@@ -103,21 +103,17 @@ void item_close(struct item *item)
 
 ptrdiff_t item_read(struct item *item, void *bytes, size_t size)
 {
-    if (item->content) {
-        size_t count = fread(bytes, 1, size, item->content);
-        return ferror(item->content) ? -1 : (ptrdiff_t)count;
-    }
-    struct span next = span_head(span_from(buffer_span(&item->bytes), item->bytes_read), size);
-    memcpy(bytes, next.at, next.size);
-    item->bytes_read += next.size;
-    return (ptrdiff_t)next.size;
+    if (!item->content)
+        return read_from_span(&item->unread, bytes, size);
+    size_t count = fread(bytes, 1, size, item->content);
+    return ferror(item->content) ? -1 : (ptrdiff_t)count;
 }
 
 void item_rewind(struct item *item)
 {
     if (item->content)
         rewind(item->content);
-    item->bytes_read = 0;
+    item->unread = buffer_span(&item->bytes);
 }
 
 /* Gives the item its name, with a number if that is taken, and says whether it is in this shard. */
@@ -177,8 +173,10 @@ static rk_status read_entry(struct sources *sources, struct item *item)
                              unpack_cause(sources->archive));
         bytes->size += (size_t)count;
     }
-    if (!item->content)
+    if (!item->content) {
+        item_rewind(item);
         return RK_OK;
+    }
     TRY(spill(item));
     return fseek(item->content, 0, SEEK_SET) == 0
                ? RK_OK

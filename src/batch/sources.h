@@ -13,7 +13,7 @@ struct item {
     struct buffer name;  /* Unique: a path, and within an archive "PATH/ENTRY". */
     FILE *content;       /* NULL for a small entry of an archive, */
     struct buffer bytes; /* which is here, */
-    size_t bytes_read;   /* and has been read this far. */
+    struct span unread;  /* with this much still to be read. */
     rk_error fault;
     struct buffer notes; /* Lines for the user, once it has been drawn. */
 };

@@ -78,7 +78,8 @@ static void write_join(struct json_writer *json, const rk_profile *profile,
     write_frames(json, "restored", profile, frames, 0, SIZE_MAX);
     json->text.failed |=
         !stacks_frames(&profile->stacks, profile->samples.at[sample].stack, frames);
-    write_frames(json, "context", profile, frames, 0, change->context_depth);
+    write_frames(json, "context", profile, frames, 0,
+                 stacks_depth(&profile->stacks, change->context));
     write_frames(json, "recorded", profile, frames, stacks_depth(&profile->stacks, change->top),
                  SIZE_MAX);
     json_close(json, '}');

@@ -14,18 +14,19 @@ static struct sample repaired(struct application *application, struct sample sam
                               const struct change *change)
 {
     rk_profile *profile = application->rewrite.profile;
+    const struct stacks *old_stacks = &application->rewrite.old_stacks;
+    size_t context = stacks_depth(old_stacks, change->context);
     stack_id stack = graft_add(&application->recorded, EMPTY_STACK, change->context, EMPTY_STACK);
     stack = graft_add(&application->guessed, stack, change->callers, EMPTY_STACK);
     stack = graft_add(&application->recorded, stack, sample.stack, change->top);
 
     struct join join = {.overlap = change->overlap, .confidence = change->confidence};
     if (change->top != change->context)
-        join.marker = symbols_name_id(&profile->symbols,
-                                      stacks_leaf(&application->rewrite.old_stacks, change->top));
+        join.marker = symbols_name_id(&profile->symbols, stacks_leaf(old_stacks, change->top));
     return (struct sample){.stack = stack,
                            .labels = sample.labels,
                            .join = profile_add_join(profile, join),
-                           .context = (uint16_t)MIN(change->context_depth, UINT16_MAX)};
+                           .context = (uint16_t)MIN(context, UINT16_MAX)};
 }
 
 static void move_sample(struct application *application, sample_id id)

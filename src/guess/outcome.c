@@ -44,7 +44,6 @@ static struct change change_for(const struct builder *builder, sample_id sample)
     struct change change = {
         .context = survey_prefix(evidence->survey, sample, shape.context),
         .top = survey_prefix(evidence->survey, sample, shape.context + shape.is_marked),
-        .context_depth = shape.context,
     };
     if (placement->choice.donor && placement->confidence >= plan->options->confidence &&
         placement->prefix.depth < LIMIT_DEPTH) {

@@ -9,7 +9,6 @@ struct change {
     stack_id callers; /* In the outcome's table. EMPTY_STACK if the sample stays as it is. */
     stack_id context; /* The sample's stack up to the end of its context, */
     stack_id top;     /* and up to the end of any marker after that. */
-    uint32_t context_depth;
     uint32_t overlap;
     uint8_t confidence;
     bool is_rooted;

@@ -92,10 +92,7 @@ static bool is_ending(struct span text)
         return !strchr("<_$", text.at[0]);
     if (size < text.size && (is_digit(text.at[size]) || text.at[size] == '_'))
         return false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (span_is(span_head(text, size), endings[i]))
-            return true;
-    return false;
+    return span_is_any(span_head(text, size), endings, COUNT_OF(endings));
 }
 
 /* Drops "a::", "a.", "a/" or "a`" from the start, if more than punctuation or an ending

@@ -1,12 +1,5 @@
 #include "util/span.h"
 
-int span_compare(struct span a, struct span b)
-{
-    size_t shared = a.size < b.size ? a.size : b.size;
-    int order = shared ? memcmp(a.at, b.at, shared) : 0;
-    return order ? order : (a.size > b.size) - (a.size < b.size);
-}
-
 static int byte_at(struct span span, size_t offset, int after)
 {
     return offset < span.size ? (unsigned char)span.at[offset] : after;
@@ -18,6 +11,11 @@ int span_compare_followed(struct span a, int after_a, struct span b, int after_b
     int order = shared ? memcmp(a.at, b.at, shared) : 0;
     order = order ? order : byte_at(a, shared, after_a) - byte_at(b, shared, after_b);
     return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+int span_compare(struct span a, struct span b)
+{
+    return span_compare_followed(a, -1, b, -1);
 }
 
 size_t span_find(struct span span, const char *needle)
@@ -100,6 +98,16 @@ struct span span_take_last_word(struct span *rest)
         start--;
     *rest = span_trim_right(span_head(text, start));
     return span_from(text, start);
+}
+
+ptrdiff_t read_from_span(void *context, void *bytes, size_t size)
+{
+    struct span *rest = context;
+    size = span_head(*rest, size).size;
+    if (size)
+        memcpy(bytes, rest->at, size);
+    *rest = span_from(*rest, size);
+    return (ptrdiff_t)size;
 }
 
 struct span span_base_name(struct span path)

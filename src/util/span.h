@@ -139,6 +139,9 @@ static inline struct span span_take(struct span *rest, char separator)
 struct span span_take_word(struct span *rest);
 struct span span_take_last_word(struct span *rest);
 
+/* An rk_read_fn whose context is a struct span, which it uses up. */
+ptrdiff_t read_from_span(void *context, void *bytes, size_t size);
+
 /* What follows the last '/'. */
 struct span span_base_name(struct span path);
 

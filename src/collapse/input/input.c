@@ -153,13 +153,3 @@ void input_close(struct input *input)
         input = below;
     }
 }
-
-ptrdiff_t read_from_span(void *context, void *bytes, size_t size)
-{
-    struct span *rest = context;
-    size = MIN(size, rest->size);
-    if (size)
-        memcpy(bytes, rest->at, size);
-    *rest = span_from(*rest, size);
-    return (ptrdiff_t)size;
-}

@@ -50,7 +50,4 @@ void input_skip(struct input *input, size_t size);
 rk_status input_read(struct input *input, char *bytes, size_t size, size_t *stored,
                      rk_error *error);
 
-/* An rk_read_fn whose context is a struct span, which it uses up. */
-ptrdiff_t read_from_span(void *context, void *bytes, size_t size);
-
 #endif
