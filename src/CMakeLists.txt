@@ -3,7 +3,7 @@ file(MAKE_DIRECTORY ${generated})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 set(program_sources ${sources})
-list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch)/[a-z_/]+\\.c$")
+list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch|pipeline)/[a-z_/]+\\.c$")
 list(REMOVE_ITEM sources ${program_sources})
 
 set_source_files_properties(util/vec.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)

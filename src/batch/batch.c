@@ -4,8 +4,8 @@
 #include "batch/gallery.h"
 #include "batch/item.h"
 #include "batch/shards.h"
-#include "cli/output.h"
-#include "cli/progress.h"
+#include "pipeline/output.h"
+#include "pipeline/progress.h"
 #include "util/workers.h"
 
 #include <libxml/parser.h>

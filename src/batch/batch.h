@@ -2,7 +2,7 @@
 #ifndef BATCH_BATCH_H
 #define BATCH_BATCH_H
 
-#include "cli/settings.h"
+#include "pipeline/settings.h"
 
 /* A bad profile is no error, but sets `falls_short`. */
 rk_status run_batch(struct settings *settings, bool *falls_short, rk_error *error);

@@ -1,6 +1,6 @@
 #include "batch/gallery.h"
 
-#include "cli/output.h"
+#include "pipeline/output.h"
 #include "util/resource.h"
 #include "util/utf8.h"
 #include "util/xml_writer.h"

@@ -1,6 +1,6 @@
 #include "batch/item.h"
 
-#include "cli/output.h"
+#include "pipeline/output.h"
 
 #include <errno.h>
 #include <unistd.h>

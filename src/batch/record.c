@@ -1,6 +1,6 @@
 #include "batch/record.h"
 
-#include "cli/output.h"
+#include "pipeline/output.h"
 #include "util/index.h"
 #include "util/utf8.h"
 

@@ -1,6 +1,6 @@
 #include "batch/shards.h"
 
-#include "cli/output.h"
+#include "pipeline/output.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "batch/site.h"
 
-#include "cli/output.h"
+#include "pipeline/output.h"
 #include "util/index.h"
 
 #include <dirent.h>

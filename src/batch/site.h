@@ -2,8 +2,8 @@
 #ifndef BATCH_SITE_H
 #define BATCH_SITE_H
 
-#include "cli/pipeline.h"
-#include "cli/targets.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/targets.h"
 
 #define GRAPHS_FOLDER "graphs"
 #define RECORDS_FOLDER "records"

@@ -2,7 +2,7 @@
 #ifndef BATCH_SOURCES_H
 #define BATCH_SOURCES_H
 
-#include "cli/settings.h"
+#include "pipeline/settings.h"
 #include "util/intern.h"
 
 #include <archive.h>

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
-#include "cli/output.h"
-#include "cli/pipeline.h"
-#include "cli/targets.h"
+#include "pipeline/output.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/targets.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 
 #include "cli/compat/compat.h"
 #include "cli/options.h"
-#include "cli/targets.h"
+#include "pipeline/targets.h"
 
 enum { NAME_WIDTH = 28 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "cli/settings.h"
+#include "pipeline/settings.h"
 
 struct command_info {
     const char *name;

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/compat/compat.h"
 #include "cli/help.h"
-#include "cli/pipeline.h"
+#include "pipeline/pipeline.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "cli/settings.h"
+#include "pipeline/settings.h"
 
 struct option;
 

@@ -1,4 +1,4 @@
-/* What a format provides. Each is one file in readers/ and one row of the table in formats.c. A
+/* What a format provides. Each is one file in formats/ and one row of the table in formats.c. A
  * large one keeps its parts in a folder of its own. */
 #ifndef COLLAPSE_READER_H
 #define COLLAPSE_READER_H

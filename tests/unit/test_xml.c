@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "collapse/xml.h"
+#include "collapse/common/xml.h"
 #include "util/workers.h"
 
 #include <stdatomic.h>

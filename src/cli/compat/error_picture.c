@@ -1,5 +1,5 @@
 #include "cli/compat/compat.h"
-#include "cli/output.h"
+#include "pipeline/output.h"
 #include "util/xml_writer.h"
 
 enum { USUAL_WIDTH = 1200, HEIGHT = 60, BASELINE = 24, FONT_SIZE = 14 };

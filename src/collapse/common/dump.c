@@ -1,0 +1,97 @@
+#include "collapse/common/dump.h"
+
+#include "collapse/common/native_names.h"
+
+struct dump dump_begin(struct reading *reading)
+{
+    reading->profile->counts = profile_add_column(reading->profile, SPAN("samples"), SPAN("count"));
+    return (struct dump){.reading = reading,
+                         .keeps_rust_escapes = reading_option(reading, "raw-rust")};
+}
+
+rk_status dump_end(struct dump *dump)
+{
+    rk_profile *profile = dump->reading->profile;
+    profile_allocated(profile, !dump->root.failed && !dump->name.failed);
+    buffer_free(&dump->root);
+    buffer_free(&dump->name);
+    TRY(reading_status(dump->reading));
+    if (profile->columns.at[DUMP_SAMPLES_COLUMN].scale > 0)
+        profile->counts = NO_COLUMN;
+    return RK_OK;
+}
+
+static string_id add_name(struct dump *dump, const struct frame_facts *frame)
+{
+    struct buffer *name = &dump->name;
+    buffer_clear(name);
+    buffer_add_native_name(name, frame->name, dump->keeps_rust_escapes);
+    if (frame->has_inlined_suffix)
+        buffer_add_text(name, "_[i]");
+    buffer_replace(name, 0, ';', ':');
+    return symbols_add_string(&dump->reading->profile->symbols,
+                              name->size ? buffer_span(name) : SPAN("[unknown]"));
+}
+
+location_id dump_location(struct dump *dump, const struct frame_facts *frame)
+{
+    return reading_location(dump->reading, add_name(dump, frame), frame);
+}
+
+void dump_push(struct dump *dump, const struct frame_facts *frame)
+{
+    reading_push(dump->reading, dump_location(dump, frame));
+}
+
+void dump_add_key(struct dump *dump, struct span key)
+{
+    if (key.size && dump->root.size)
+        buffer_add_text(&dump->root, ", ");
+    buffer_add(&dump->root, key);
+}
+
+void dump_discard(struct dump *dump)
+{
+    dump->reading->frames.count = 0;
+    dump->is_cut = false;
+    buffer_clear(&dump->root);
+}
+
+struct sample dump_take_sample(struct dump *dump)
+{
+    struct sample sample = {.context = dump->root.size > 0, .is_cut = dump->is_cut};
+    if (dump->is_cut)
+        reading_push_name(dump->reading, SPAN(TRUNCATED_NAME));
+    if (dump->root.size) {
+        buffer_replace(&dump->root, 0, ';', ':');
+        reading_push_name(dump->reading, buffer_span(&dump->root));
+    }
+    sample.stack = reading_take_stack(dump->reading, LEAF_FIRST);
+    dump_discard(dump);
+    return sample;
+}
+
+bool dump_parse_count(struct dump *dump, struct span text, struct decimal *count)
+{
+    const char *fault = decimal_parse(text, count);
+    if (!fault && count->digits < 0)
+        fault = "is negative";
+    if (fault) {
+        reading_skip(dump->reading, "the count '%.*s' %s", SPAN_QUOTE(text), fault);
+        dump_discard(dump);
+    }
+    return !fault;
+}
+
+void dump_add_counted(struct dump *dump, struct span count)
+{
+    struct decimal value;
+    if (dump_parse_count(dump, count, &value))
+        reading_add(dump->reading, dump_take_sample(dump), value);
+}
+
+void dump_skip_uncounted(struct dump *dump)
+{
+    reading_skip(dump->reading, "a stack ends without its count");
+    dump_discard(dump);
+}

@@ -1,0 +1,46 @@
+/* What the readers of stack dumps share. A dump lists each stack leaf first, one frame after
+ * another, and may name a thread or process that belongs above them. */
+#ifndef COLLAPSE_COMMON_DUMP_H
+#define COLLAPSE_COMMON_DUMP_H
+
+#include "collapse/common/scan.h"
+
+struct dump {
+    struct reading *reading;
+    struct buffer root; /* The name of the stack's context frame, if it has one. */
+    bool is_cut;        /* The dump says that the stack has more callers than it shows. */
+    bool keeps_rust_escapes;
+    struct buffer name;
+};
+
+/* The column that dump_begin() adds. */
+enum { DUMP_SAMPLES_COLUMN };
+
+struct dump dump_begin(struct reading *reading);
+
+/* Releases the dump, and returns what its reader should. */
+rk_status dump_end(struct dump *dump);
+
+location_id dump_location(struct dump *dump, const struct frame_facts *frame);
+void dump_push(struct dump *dump, const struct frame_facts *frame);
+
+/* Adds one of an aggregation's keys to the root's name. */
+void dump_add_key(struct dump *dump, struct span key);
+
+static inline bool dump_has_stack(const struct dump *dump)
+{
+    return dump->reading->frames.count || dump->root.size;
+}
+
+/* Each of these ends the stack being read. The last adds it, unless the count is damaged. */
+void dump_discard(struct dump *dump);
+struct sample dump_take_sample(struct dump *dump);
+void dump_add_counted(struct dump *dump, struct span count);
+
+/* Parses a stack's count, or else skips the stack as damaged. */
+bool dump_parse_count(struct dump *dump, struct span text, struct decimal *count);
+
+/* Skips a stack that was begun and has no count. */
+void dump_skip_uncounted(struct dump *dump);
+
+#endif

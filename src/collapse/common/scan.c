@@ -1,0 +1,68 @@
+#include "collapse/common/scan.h"
+
+enum { LINES_TO_BID_ON = 200, TAB_WIDTH = 8 };
+
+bool head_has_header(const struct head *head, bool (*test)(struct span line))
+{
+    struct span rest = head->lines;
+    for (size_t i = 0; i < LINES_TO_BID_ON && rest.size; i++)
+        if (test(span_take(&rest, '\n')))
+            return true;
+    return false;
+}
+
+size_t take_indent(struct span *line, const char *fillers)
+{
+    size_t indent = 0;
+    for (; line->size; *line = span_from(*line, 1)) {
+        if (line->at[0] == '\t')
+            indent += TAB_WIDTH - indent % TAB_WIDTH;
+        else if (line->at[0] && strchr(fillers, line->at[0]))
+            indent++;
+        else
+            break;
+    }
+    return indent;
+}
+
+static bool is_part_of_count(char c)
+{
+    return is_digit(c) || c == '.' || c == ',' || c == '\'' || c == 'e' || c == 'E' || c == '+';
+}
+
+bool looks_like_count(struct span text)
+{
+    span_strip_prefix(&text, "-");
+    return span_all(text, is_part_of_count) && is_digit(text.at[0]);
+}
+
+bool parse_address(struct span text, uint64_t *address)
+{
+    return span_strip_prefix(&text, "0x") && span_to_hex(text, address);
+}
+
+bool parse_source_place(struct span text, struct frame_facts *frame)
+{
+    size_t colon = span_find_last(text, ":");
+    if (colon == SPAN_NOT_FOUND || !span_to_unsigned(span_from(text, colon + 1), &frame->line))
+        return false;
+    frame->file = span_head(text, colon);
+    return true;
+}
+
+size_t indent_of(struct span line)
+{
+    return line.size - span_trim_left(line).size;
+}
+
+struct span text_part_of(struct span bytes)
+{
+    const char *nul = bytes.size ? memchr(bytes.at, '\0', bytes.size) : NULL;
+    return nul ? span_between(bytes.at, nul) : bytes;
+}
+
+struct span take_filled_line(struct span *rest)
+{
+    *rest = span_trim_left(*rest);
+    return span_trim_right(span_take(rest, '\n'));
+}

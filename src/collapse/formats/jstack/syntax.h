@@ -1,0 +1,32 @@
+/* The lines of a Java thread dump. Each function takes trimmed text. */
+#ifndef COLLAPSE_FORMATS_JSTACK_SYNTAX_H
+#define COLLAPSE_FORMATS_JSTACK_SYNTAX_H
+
+#include "collapse/common/dump.h"
+
+enum java_state {
+    JAVA_STATE_UNKNOWN,
+    JAVA_STATE_RUNNABLE,
+    JAVA_STATE_WAITING,
+    JAVA_STATE_UNBLOCKED /* All that the header of a native thread, or of Java 5, says. */
+};
+
+/* A quoted name, then fields that differ between JVMs and tools. */
+struct java_header {
+    struct span name;
+    enum java_state state;
+};
+
+bool java_parse_header(struct span text, struct java_header *header);
+
+/* Takes "java.lang.Thread.State:" and the word after it. */
+bool java_take_state(struct span *text, struct span *word);
+enum java_state java_state_named(struct span word);
+
+/* Parses "Class.method([module/]File.java:12)", which follows the "at". */
+bool java_parse_frame(struct span text, struct frame_facts *frame);
+
+/* Adds a method's name with each part of its package cut to one letter. */
+void buffer_add_short_packages(struct buffer *buffer, struct span method);
+
+#endif

@@ -1,0 +1,174 @@
+#include "collapse/formats/perf/syntax.h"
+
+#include "collapse/common/native_names.h"
+
+/* The kernel allows 15 bytes for a name. Other tools that write this format allow more. */
+enum { MOST_WORDS_IN_COMM = 16 };
+
+static bool is_id(struct span word)
+{
+    span_strip_prefix(&word, "-");
+    return span_all(word, is_digit);
+}
+
+static bool is_ids(struct span word)
+{
+    return (!span_contains(word, "/") || is_id(span_take(&word, '/'))) && is_id(word);
+}
+
+static bool is_cpu(struct span word)
+{
+    return span_strip_prefix(&word, "[") && span_strip_suffix(&word, "]") && is_id(word);
+}
+
+static bool is_mode_letter(char c)
+{
+    return c != '\0' && strchr("KUHGgMESp", c);
+}
+
+static bool is_mode(struct span word)
+{
+    return span_all(word, is_mode_letter);
+}
+
+static bool is_date_part(char c)
+{
+    return is_digit(c) || c == '-' || c == ':' || c == '.';
+}
+
+/* Either half of "2024-05-17 09:30:01.250000". */
+static bool is_time_of_day(struct span word)
+{
+    return word.size > 7 && (word.at[4] == '-' || word.at[2] == ':') &&
+           span_all(word, is_date_part);
+}
+
+static bool is_time(struct span word)
+{
+    if (!span_strip_suffix(&word, ":"))
+        return false;
+    struct span seconds = span_take(&word, span_contains(word, ",") ? ',' : '.');
+    return span_all(seconds, is_digit) && span_all(word, is_digit);
+}
+
+static bool is_period(struct span word)
+{
+    return span_all(word, is_digit);
+}
+
+bool perf_is_record(struct span text)
+{
+    return span_starts(text, "PERF_RECORD_");
+}
+
+static bool is_event(struct span word)
+{
+    return (word.size > 1 && span_ends(word, ":") && !is_time(word)) || perf_is_record(word);
+}
+
+/* The words of a line, with the next one already found. */
+struct words {
+    struct span next;
+    struct span rest;
+};
+
+static struct span take_word_if(struct words *words, bool (*test)(struct span))
+{
+    struct span word = words->next;
+    if (!test(word))
+        return SPAN("");
+    words->next = span_take_word(&words->rest);
+    return word;
+}
+
+/* Whether `text` is all that follows the process name. */
+static bool parse_fields(struct span text, struct perf_header *header)
+{
+    struct words words = {.rest = text};
+    words.next = span_take_word(&words.rest);
+    header->tid = take_word_if(&words, is_ids);
+    header->pid = span_contains(header->tid, "/") ? span_take(&header->tid, '/') : SPAN("");
+    bool has_cpu = take_word_if(&words, is_cpu).size;
+    if (header->tid.size || has_cpu) {
+        take_word_if(&words, is_mode);
+        if (take_word_if(&words, is_time_of_day).size)
+            take_word_if(&words, is_time_of_day);
+    }
+    header->time = take_word_if(&words, is_time);
+    header->period = take_word_if(&words, is_period);
+    header->event = take_word_if(&words, is_event);
+    span_strip_suffix(&header->event, ":");
+    header->rest = words.next.size ? span_between(words.next.at, text.at + text.size) : SPAN("");
+
+    /* The fewer fields say that this is a header, the less else the line may hold. */
+    if (!header->comm.size || !header->tid.size)
+        return (has_cpu || header->time.size) && (header->event.size || !header->rest.size);
+    return header->time.size || header->event.size ||
+           (!header->rest.size && (has_cpu || !header->period.size));
+}
+
+bool perf_parse_header(struct span line, struct perf_header *header)
+{
+    /* A name may be empty or hold spaces and numbers, so each word is tried as the first field. */
+    line = span_trim(line);
+    struct span rest = line;
+    header->comm = SPAN("");
+    for (int words = 0; rest.size && words <= MOST_WORDS_IN_COMM; words++) {
+        if (parse_fields(rest, header))
+            return line.at[0] != '#' || (!is_blank(line.at[1]) && header->time.size);
+        struct span word = span_take_word(&rest);
+        header->comm = span_between(line.at, word.at + word.size);
+    }
+    return false;
+}
+
+/* Takes the "(module)" that ends a line. It may hold parentheses of its own. */
+static struct span take_module(struct span *line)
+{
+    size_t depth = 0;
+    if (!span_ends(*line, ")"))
+        return SPAN("");
+    for (size_t at = line->size; at-- > 0;) {
+        depth += line->at[at] == ')';
+        if (line->at[at] != '(' || --depth > 0)
+            continue;
+        if (at > 0 && line->at[at - 1] != ' ')
+            break;
+        struct span module = span_between(line->at + at + 1, line->at + line->size - 1);
+        span_strip_suffix(&module, " (deleted)");
+        *line = span_trim_right(span_head(*line, at));
+        return module;
+    }
+    return SPAN("");
+}
+
+bool perf_parse_frame(struct span line, struct perf_frame *frame)
+{
+    struct span address = span_take_word(&line);
+    span_strip_prefix(&address, "0x");
+    if (!span_to_hex(address, &frame->address))
+        return false;
+    line = span_trim_right(line);
+    frame->module = take_module(&line);
+    frame->symbol = name_without_offset(line);
+    frame->offset = span_from(line, frame->symbol.size);
+    return true;
+}
+
+static bool is_modifier(char c)
+{
+    return c != '\0' && strchr("ukhIGHpPSDWebRX", c);
+}
+
+struct span perf_event_family(struct span event)
+{
+    if (span_strip_prefix(&event, "cpu_core/") || span_strip_prefix(&event, "cpu_atom/"))
+        event = span_take(&event, '/');
+    size_t colon = span_find_last(event, ":");
+    if (colon != SPAN_NOT_FOUND && span_all(span_from(event, colon + 1), is_modifier))
+        return span_head(event, colon);
+    size_t slash = span_find_last(event, "/");
+    if (slash != SPAN_NOT_FOUND && span_all(span_from(event, slash + 1), is_modifier))
+        return span_head(event, slash + 1);
+    return event;
+}

@@ -1,0 +1,23 @@
+/* From timed calls in any order to the lanes of a chart.
+ *
+ * At each moment a thread's stack is its open calls, longest first. Where two overlap without
+ * nesting, the shorter is thus cut in two: both keep their whole time, and the thread's time counts
+ * once. Concurrent calls are never cut. Each tree of them gets a lane that is free. */
+#ifndef COLLAPSE_FORMATS_TRACE_EVENT_TIMELINE_H
+#define COLLAPSE_FORMATS_TRACE_EVENT_TIMELINE_H
+
+#include "collapse/formats/trace_event/calls.h"
+#include "collapse/reading.h"
+
+struct timeline {
+    struct reading *reading;
+    const struct threads *threads;
+    int column;
+    bool is_charted;    /* As in a lane. */
+    bool is_concurrent; /* If not, each track is a thread. */
+};
+
+/* Each call must end after it starts. They are changed and reordered. */
+void timeline_add(const struct timeline *timeline, call_vec *calls);
+
+#endif

@@ -1,0 +1,235 @@
+#include "collapse/formats/v8/samples.h"
+
+#include "collapse/common/node_table.h"
+
+enum { MICROSECOND = 1000, MICROSECONDS_IN_SECOND = 1000000 };
+
+struct timed_sample {
+    int64_t time;
+    size_t position;
+};
+
+typedef VEC(struct timed_sample) timed_samples;
+
+struct conversion {
+    struct v8_output *output;
+    const struct v8_profile *v8;
+    struct node_table table;
+};
+
+int v8_add_columns(rk_profile *profile)
+{
+    int time_column = profile_add_column(profile, SPAN(V8_TIME_TYPE), SPAN("microseconds"));
+    profile_add_column(profile, SPAN(V8_COUNT_TYPE), SPAN("count"));
+    return time_column;
+}
+
+/* Only its place tells one anonymous function from another. */
+static string_id anonymous_name(rk_profile *profile, const struct v8_node *node)
+{
+    struct span url = profile_string(profile, node->url);
+    struct span file = span_base_name(span_take(&url, '?'));
+    struct buffer name = {0};
+    buffer_add_text(&name, "(anonymous)");
+    if (node->url) {
+        buffer_add_char(&name, ' ');
+        buffer_add(&name, file.size ? file : profile_string(profile, node->url));
+        if (node->line)
+            buffer_printf(&name, ":%jd", (intmax_t)node->line);
+    }
+    profile_allocated(profile, !name.failed);
+    string_id id = symbols_add_string(&profile->symbols, buffer_span(&name));
+    buffer_free(&name);
+    return id;
+}
+
+static location_id location_of(const struct reading *reading, const struct v8_node *node)
+{
+    rk_profile *profile = reading->profile;
+    struct span name = profile_string(profile, node->name);
+    if (span_is(name, "(root)"))
+        return 0;
+    bool is_anonymous = !name.size || span_is(name, "(anonymous function)");
+    struct function function = {.name = is_anonymous ? anonymous_name(profile, node) : node->name,
+                                .file = node->url};
+    if (reading->options->keep_call_sites)
+        function.start_line = node->line;
+    struct location location = {.function = symbols_add_function(&profile->symbols, function)};
+    return symbols_add_location(&profile->symbols, location);
+}
+
+static uint32_t find_node(const struct node_table *table, int64_t id)
+{
+    return id == V8_NO_ID ? UNKNOWN_NODE : node_table_find(table, BYTES_OF(id));
+}
+
+static void fill_table(struct node_table *table, const struct v8_profile *v8)
+{
+    for (size_t i = 0; i < v8->nodes.count; i++)
+        node_table_add(table, BYTES_OF(v8->nodes.at[i].id),
+                       i < v8->parents.count ? v8->parents.at[i] : NO_PARENT,
+                       location_of(table->reading, &v8->nodes.at[i]));
+    for (size_t i = 0; i < v8->links.count; i++) {
+        uint32_t child = find_node(table, v8->links.at[i].child);
+        if (child < table->nodes.count)
+            table->nodes.at[child].parent = find_node(table, v8->links.at[i].parent);
+    }
+}
+
+/* Returns false if the node has no stack. */
+static bool add_hits(struct conversion *conversion, uint32_t node, int64_t hits, int64_t time)
+{
+    struct v8_output *output = conversion->output;
+    rk_profile *profile = output->reading->profile;
+    struct sample sample = {.context = output->context != EMPTY_STACK};
+    if (!node_table_stack(&conversion->table, node, output->context, &sample.stack))
+        return false;
+    struct span name = profile_string(profile, conversion->v8->nodes.at[node].name);
+    struct decimal values[] = {microseconds_of(time), WHOLE(hits)};
+    if (span_is(name, "(idle)") && !output->reading->options->keep_idle) {
+        output->idle_samples += (uint64_t)hits;
+    } else if (output->is_charted) {
+        reading_add_values(output->reading, sample, output->time_column, values, COUNT_OF(values));
+    } else {
+        reading_add_uncharted(output->reading, sample, output->time_column, values,
+                              COUNT_OF(values));
+    }
+    return true;
+}
+
+static void add_sample(struct conversion *conversion, size_t position, int64_t time)
+{
+    uint32_t node = find_node(&conversion->table, conversion->v8->samples.at[position]);
+    if (!add_hits(conversion, node, 1, time))
+        reading_skip(conversion->output->reading,
+                     "V8 sample %zu names a node that is not in the call tree", position + 1);
+}
+
+/* In whole microseconds, since it is only an estimate. */
+static int64_t mean_interval(int64_t duration, int64_t count)
+{
+    return duration > 0 && count > 0 ? duration / count / MICROSECOND * MICROSECOND : 0;
+}
+
+/* What each sample weighs in a profile that gives only its start and end. */
+static int64_t estimate_interval(const struct conversion *conversion, int64_t count)
+{
+    const struct v8_profile *v8 = conversion->v8;
+    int64_t duration = v8->start == NO_TIME || v8->end == NO_TIME ? 0 : v8->end - v8->start;
+    bool is_in_seconds = v8->parents.count;
+    if (is_in_seconds && __builtin_mul_overflow(duration, MICROSECONDS_IN_SECOND, &duration))
+        return 0;
+    int64_t interval = mean_interval(duration, count);
+    if (interval)
+        reading_note(
+            conversion->output->reading,
+            "its samples have no times, so each weighs the mean interval, %jd microseconds",
+            (intmax_t)(interval / MICROSECOND));
+    return interval;
+}
+
+static void add_hit_counts(struct conversion *conversion)
+{
+    const struct v8_profile *v8 = conversion->v8;
+    struct reading *reading = conversion->output->reading;
+    int64_t total = 0;
+    for (size_t i = 0; i < v8->nodes.count; i++)
+        if (__builtin_add_overflow(total, MAX(v8->nodes.at[i].hits, 0), &total))
+            total = INT64_MAX;
+    int64_t interval = estimate_interval(conversion, total);
+    for (uint32_t node = 0; node < v8->nodes.count; node++) {
+        int64_t hits = v8->nodes.at[node].hits;
+        if (hits < 0)
+            reading_skip(reading, "the hitCount of V8 node %u is not a count", node + 1);
+        else if (hits && !add_hits(conversion, node, hits, hits * interval))
+            reading_skip(reading, "V8 node %u is not in the call tree", node + 1);
+    }
+}
+
+static void add_untimed_samples(struct conversion *conversion)
+{
+    size_t count = conversion->v8->samples.count;
+    int64_t interval = estimate_interval(conversion, (int64_t)count);
+    for (size_t i = 0; i < count; i++)
+        add_sample(conversion, i, interval);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct timed_sample *a = left;
+    const struct timed_sample *b = right;
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->position, b->position);
+}
+
+/* V8 writes samples from two sources, and a negative delta where one overtook the other. */
+static void sort_by_time(timed_samples *sorted, const struct v8_profile *v8,
+                         struct reading *reading)
+{
+    const int64_vec *times = v8->deltas.count ? &v8->deltas : &v8->timestamps;
+    int64_t last = v8->start == NO_TIME ? 0 : v8->start;
+    for (size_t i = 0; i < v8->samples.count; i++) {
+        int64_t time = i < times->count ? times->at[i] : NO_TIME;
+        if (v8->deltas.count)
+            time = time_after(last, time);
+        if (time == NO_TIME) {
+            reading_skip(reading, "V8 sample %zu has no time", i + 1);
+            continue;
+        }
+        last = time;
+        profile_allocated(reading->profile, vec_push(sorted, (struct timed_sample){time, i}));
+    }
+    vec_sort(sorted, compare_times);
+}
+
+/* The last sample runs to the end of the profile, or if that is not known, as long as the others.
+ */
+static int64_t last_duration(const struct v8_profile *v8, const timed_samples *sorted)
+{
+    size_t count = v8->samples.count;
+    int64_t last = vec_last(sorted).time;
+    int64_t end = v8->start != NO_TIME && v8->deltas.count == count ? v8->end : NO_TIME;
+    if (v8->timestamps.count > count)
+        end = v8->timestamps.at[count];
+    if (sorted->count == count && end > last)
+        return end - last;
+    return mean_interval(last - sorted->at[0].time, (int64_t)sorted->count - 1);
+}
+
+static void add_timed_samples(struct conversion *conversion)
+{
+    const struct v8_profile *v8 = conversion->v8;
+    struct reading *reading = conversion->output->reading;
+    if (v8->deltas.count > v8->samples.count)
+        reading_skip(reading, "the V8 time delta %zu has no sample", v8->samples.count + 1);
+    timed_samples sorted = {0};
+    sort_by_time(&sorted, v8, reading);
+    for (size_t i = 0; i < sorted.count; i++)
+        add_sample(conversion, sorted.at[i].position,
+                   i + 1 < sorted.count ? sorted.at[i + 1].time - sorted.at[i].time
+                                        : last_duration(v8, &sorted));
+    vec_free(&sorted);
+}
+
+void v8_add_samples(struct v8_output *output, const struct v8_profile *profile)
+{
+    struct conversion conversion = {output, profile, {.reading = output->reading}};
+    fill_table(&conversion.table, profile);
+    if (!profile->samples.count)
+        add_hit_counts(&conversion);
+    else if (profile->deltas.count || profile->timestamps.count)
+        add_timed_samples(&conversion);
+    else
+        add_untimed_samples(&conversion);
+    node_table_free(&conversion.table);
+}
+
+void v8_choose(const struct v8_output *output)
+{
+    rk_profile *profile = output->reading->profile;
+    if (profile->fault != RK_OK)
+        return;
+    bool has_time = column_total(&profile->columns.at[output->time_column]) > 0;
+    profile->counts = output->time_column + 1;
+    profile->weight = has_time ? output->time_column : profile->counts;
+    reading_note_idle(output->reading, output->idle_samples, "sample");
+}

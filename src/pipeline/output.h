@@ -1,0 +1,35 @@
+/* Files that appear whole or not at all. */
+#ifndef PIPELINE_OUTPUT_H
+#define PIPELINE_OUTPUT_H
+
+#include "util/error.h"
+
+#include <signal.h>
+
+/* Ends the name of a file that is still being written. */
+#define PARTIAL_SUFFIX ".rekindle-part"
+
+typedef rk_status write_fn(FILE *out, const void *context, rk_error *error);
+
+/* Has `write` fill a file beside `path`, and renames that into place. Standard output, for NULL or
+ * "-", and devices and pipes are written directly. */
+rk_status write_output(const char *path, write_fn *write, const void *context, rk_error *error);
+
+/* A write_fn whose context is a struct buffer. */
+rk_status write_buffer(FILE *out, const void *buffer, rk_error *error);
+
+static inline bool is_standard_stream(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+/* Adds a file's bytes to a buffer. */
+rk_status read_small_file(const char *path, struct buffer *bytes, rk_error *error);
+
+/* Holds back the signals that ask a program to stop, on this thread and those that it starts.
+ * Releasing them delivers any that came. */
+void hold_interrupts(sigset_t *previous);
+void release_interrupts(const sigset_t *previous);
+bool is_interrupted(void);
+
+#endif

@@ -1,0 +1,114 @@
+#include "pipeline/settings.h"
+
+#include <time.h>
+#include <unistd.h>
+
+void settings_init(struct settings *settings, enum command command)
+{
+    *settings = (struct settings){
+        .command = command,
+        .collapse = rk_collapse_options_default(),
+        .calls = UNSET,
+        .guess = rk_guess_options_default(),
+        .filter = rk_filter_options_default(),
+        .tree = rk_tree_options_default(),
+        .layout = rk_layout_options_default(),
+        .embeds = true,
+        .render = rk_render_options_default(),
+        .export = rk_export_options_default(),
+        .report = rk_report_options_default(),
+        .report_format = UNSET,
+    };
+    settings->guess.mode = command == CONVERT ? RK_REPAIR_OFF : RK_REPAIR_AUTO;
+}
+
+rk_status string_list_add(string_list *list, struct span text, rk_error *error)
+{
+    char *copy = vec_reserve(list, list->count + 2) ? strndup(text.at, text.size) : NULL;
+    if (!copy)
+        return fail_memory(error);
+    list->at[list->count++] = copy;
+    list->at[list->count] = NULL;
+    return RK_OK;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void string_list_sort(string_list *list)
+{
+    vec_sort(list, by_text);
+}
+
+void string_list_free(string_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->at[i]);
+    vec_free(list);
+}
+
+void settings_free(struct settings *settings)
+{
+    string_list *lists[] = {&settings->inputs,      &settings->reader_options, &settings->labels,
+                            &settings->label_roots, &settings->focus,          &settings->ignore,
+                            &settings->base,        &settings->hide,           &settings->rename,
+                            &settings->tool_values};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        string_list_free(lists[i]);
+    buffer_free(&settings->fingerprint);
+}
+
+static const char *const *items_of(const string_list *list)
+{
+    return list->count ? (const char *const *)list->at : NULL;
+}
+
+static void settle_filter(struct settings *settings)
+{
+    rk_filter_options *filter = &settings->filter;
+    filter->labels = items_of(&settings->labels);
+    filter->label_roots = items_of(&settings->label_roots);
+    filter->focus = items_of(&settings->focus);
+    filter->ignore = items_of(&settings->ignore);
+    filter->base = items_of(&settings->base);
+    filter->hide = items_of(&settings->hide);
+    filter->rename = items_of(&settings->rename);
+    filter->base_outermost = settings->base_match == 1;
+    filter->by_line = settings->granularity == 1;
+    filter->merge_calls = settings->calls == 1;
+    filter->annotate_wakers = settings->colors && strcmp(settings->colors, "chain") == 0;
+}
+
+static void settle_picture(struct settings *settings)
+{
+    settings->layout.color_own_change = settings->diff_color == 1;
+    settings->tree.comparison = settings->layout.classic    ? RK_COMPARE_CLASSIC
+                                : settings->report.absolute ? RK_COMPARE_WEIGHTS
+                                                            : RK_COMPARE_SHARES;
+    settings->tree.min_share = rk_layout_min_share(&settings->layout);
+    if (settings->layout.shading == RK_SHADE_RANDOM)
+        settings->layout.seed = (uint64_t)time(NULL) << 32 ^ (uint64_t)getpid();
+}
+
+rk_status settings_settle(struct settings *settings, rk_error *error)
+{
+    bool repairs = settings->guess.mode != RK_REPAIR_OFF;
+    if (settings->repair_report && !repairs)
+        return fail_with(error, RK_ERROR_ARGUMENT, "--repair-report needs --repair");
+    if (settings->fingerprint.failed)
+        return fail_memory(error);
+    settle_filter(settings);
+    settle_picture(settings);
+    settings->collapse.reader_options = items_of(&settings->reader_options);
+    settings->collapse.split_samples = settings->calls == 0;
+    settings->collapse.keep_call_sites = repairs || settings->filter.by_line;
+    /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */
+    const rk_guess_options *guess = &settings->guess;
+    settings->collapse.keep_guesses = guess->mode == RK_REPAIR_AUTO && settings->command != DIFF &&
+                                      !guess->overlap && !guess->depth && guess->context < 0 &&
+                                      guess->confidence == 0 && !settings->repair_report;
+    settings->report.count_name = settings->layout.count_name;
+    return RK_OK;
+}

@@ -1,0 +1,80 @@
+/* All that the command line has said. */
+#ifndef PIPELINE_SETTINGS_H
+#define PIPELINE_SETTINGS_H
+
+#include "util/error.h"
+#include "util/vec.h"
+
+#include <rekindle/rekindle.h>
+
+enum exit_status { EXIT_OK, EXIT_SHORTFALL, EXIT_ERROR };
+
+/* Bits, so that an option can name all that take it. */
+enum command { RENDER = 1, CONVERT = 2, DIFF = 4, TOP = 8, BATCH = 16 };
+
+/* The value of a choice that was not made. */
+enum { UNSET = -1 };
+
+/* Copies of its strings, and a NULL after the last. */
+typedef VEC(char *) string_list;
+
+/* The library's options hold what maps straight onto them. settings_settle() fills in the rest. */
+struct settings {
+    enum command command;
+    string_list inputs;
+    const char *output;
+    const char *to;
+    bool is_quiet;
+    bool wants_help;
+    bool wants_version;
+
+    rk_collapse_options collapse;
+    string_list reader_options;
+    int calls;       /* 0 to split, 1 to merge. */
+    int granularity; /* 0 for functions, 1 for lines. */
+
+    rk_guess_options guess;
+    const char *repair_report;
+
+    rk_filter_options filter;
+    string_list labels, label_roots, focus, ignore, base, hide, rename;
+    int base_match; /* 0 for the innermost, 1 for the outermost. */
+
+    rk_tree_options tree;
+    rk_layout_options layout;
+    const char *colors;
+    const char *nameattr;
+    bool keeps_colors;
+    bool embeds;
+    int diff_color; /* 0 for the total, 1 for own weight. */
+    rk_render_options render;
+
+    rk_export_options export;
+    rk_report_options report;
+    int report_format;
+
+    const char *baseline;
+    int shard;
+    int shard_count;
+    bool merges;
+    bool joins;
+
+    /* What a compat tool needs beyond options. */
+    bool accepts_empty_input;
+    bool draws_errors;
+    string_list tool_values; /* Those that it has put together, for options to borrow. */
+
+    struct buffer fingerprint; /* Every option that can change a picture. */
+};
+
+void settings_init(struct settings *settings, enum command command);
+void settings_free(struct settings *settings);
+
+/* Works out what follows from several options together. */
+rk_status settings_settle(struct settings *settings, rk_error *error);
+
+rk_status string_list_add(string_list *list, struct span text, rk_error *error);
+void string_list_sort(string_list *list);
+void string_list_free(string_list *list);
+
+#endif
