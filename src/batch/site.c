@@ -96,10 +96,10 @@ rk_status site_init(struct site *site, const struct settings *settings, rk_error
 {
     *site = (struct site){.settings = settings};
     TRY(choose_targets(site, error));
-    TRY(look_init(&site->look, settings, error));
+    TRY(style_init(&site->style, settings, error));
     add_to_fingerprint(site, span_of(rk_version()));
     add_to_fingerprint(site, buffer_span(&settings->fingerprint));
-    add_to_fingerprint(site, buffer_span(&site->look.sources));
+    add_to_fingerprint(site, buffer_span(&site->style.sources));
     for (size_t i = 0; i < site->target_count; i++)
         add_to_fingerprint(site, span_of(site->targets[i]->name));
     if (settings->baseline)
@@ -109,7 +109,7 @@ rk_status site_init(struct site *site, const struct settings *settings, rk_error
 
 void site_free(struct site *site)
 {
-    look_free(&site->look);
+    style_free(&site->style);
     rk_profile_free(site->baseline);
 }
 
@@ -138,7 +138,7 @@ rk_status site_draw(const struct site *site, const rk_profile *profile, const ch
 
     rk_picture *picture = NULL;
     rk_render_options options = settings->render;
-    rk_status status = draw_profile(&picture, profile, settings, &site->look, layout, error);
+    rk_status status = draw_profile(&picture, profile, settings, &site->style, layout, error);
     for (size_t i = 0; status == RK_OK && i < site->target_count; i++) {
         options.format = (rk_image_format)site->targets[i]->format;
         status = write_graph(site, picture, options, stem, site->targets[i]->name, files, error);

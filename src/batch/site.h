@@ -17,7 +17,7 @@ struct site {
     const struct target *targets[MOST_TARGETS];
     size_t target_count;
     const struct target *embedding_target; /* The first that holds its profile, or NULL. */
-    struct look look;
+    struct style style;
     rk_profile *baseline;
     uint64_t fingerprint; /* Of all but a profile's own bytes that its pictures depend on. */
 };

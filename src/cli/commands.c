@@ -9,7 +9,7 @@
 struct run {
     struct settings *settings;
     const struct target *target;
-    struct look look;
+    struct style style;
     rk_profile *profile;
     rk_report *report;
     rk_error *error;
@@ -43,7 +43,7 @@ static rk_status plan_output(struct run *run)
                          "%s is not for a terminal; give -o FILE, or redirect the output",
                          run->target->name);
     settings->collapse.keep_call_sites |= is_pprof;
-    return is_image ? look_init(&run->look, settings, run->error) : RK_OK;
+    return is_image ? style_init(&run->style, settings, run->error) : RK_OK;
 }
 
 static rk_status read_side(rk_profile **side, const struct run *run, size_t index)
@@ -98,7 +98,7 @@ static rk_status write_picture(const struct run *run)
     render.format = (rk_image_format)run->target->format;
     rk_picture *picture = NULL;
     rk_status status =
-        draw_profile(&picture, run->profile, settings, &run->look, layout, run->error);
+        draw_profile(&picture, run->profile, settings, &run->style, layout, run->error);
     if (status == RK_OK)
         status = write_image(settings->output, picture, render, run->error);
     rk_picture_free(picture);
@@ -161,6 +161,6 @@ rk_status run_command(struct settings *settings, bool *falls_short, rk_error *er
         note_failed_gate(&run);
     rk_report_free(run.report);
     rk_profile_free(run.profile);
-    look_free(&run.look);
+    style_free(&run.style);
     return status;
 }

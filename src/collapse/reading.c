@@ -90,7 +90,7 @@ location_id reading_location(struct reading *reading, string_id name,
 {
     struct symbols *symbols = &reading->profile->symbols;
     struct function function = {
-        .name = name, .kind = frame->kind, .is_stand_in = frame->is_stand_in};
+        .name = name, .kind = frame->kind, .is_unsymbolized = frame->is_unsymbolized};
     function.module = frame->module.size ? symbols_add_string(symbols, frame->module) : 0;
     function.file = frame->file.size ? symbols_add_string(symbols, frame->file) : 0;
     struct location location = {.function = symbols_add_function(symbols, function),
@@ -136,7 +136,7 @@ static sample_id add_sample(rk_profile *profile, struct sample sample)
     if (sample.stack == EMPTY_STACK) {
         location_id location = symbols_add_named(&profile->symbols, SPAN(NO_STACK_NAME));
         sample.stack = stacks_add_frame(&profile->stacks, EMPTY_STACK, location);
-        sample.context = sample.is_cut = 0;
+        sample.context = sample.is_truncated = 0;
     }
     return profile_add_sample(profile, sample);
 }

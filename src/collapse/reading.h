@@ -71,7 +71,7 @@ struct frame_facts {
     uint64_t address;
     uint64_t line;
     enum function_kind kind;
-    bool is_stand_in;
+    bool is_unsymbolized;
     bool is_inlined;
     bool has_inlined_suffix; /* A dump is to end the name in "_[i]". */
 };

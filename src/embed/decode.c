@@ -142,7 +142,7 @@ static struct sample as_recorded(struct decoder *decoder, struct sample sample, 
         if (!frame_is_guessed(frames->at[i])) {
             frames->at[kept++] = frames->at[i];
         } else if (marker) {
-            sample.is_cut = kept == sample.context;
+            sample.is_truncated = kept == sample.context;
             frames->at[kept++] = marker;
             marker = 0;
         }
@@ -181,7 +181,7 @@ static void take_samples(struct decoder *decoder)
         uint64_t traits = take_number(decoder, 4 * ((uint64_t)UINT16_MAX + 1));
         struct sample sample = {.stack = decoder->entries.at[entry],
                                 .context = (uint16_t)(traits / 4),
-                                .is_cut = (uint16_t)(traits >> 1 & 1)};
+                                .is_truncated = (uint16_t)(traits >> 1 & 1)};
         decoder->is_damaged |=
             sample.stack == EMPTY_STACK || decoder->has_guesses.at[sample.stack] != (traits & 1);
         if (!profile_allocated(profile, vec_push(&decoder->repaired_depths, 0)))

@@ -96,7 +96,7 @@ static void put_sample(struct buffer *bytes, const struct outline_sample *sample
                        uint32_t last_entry)
 {
     put_number(bytes, sample->entry - last_entry);
-    put_number(bytes, sample->context * 4 + sample->is_cut * 2 + sample->is_joined);
+    put_number(bytes, sample->context * 4 + sample->is_truncated * 2 + sample->is_joined);
     if (sample->is_joined) {
         put_number(bytes, sample->marker);
         put_number(bytes, sample->overlap);

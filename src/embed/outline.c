@@ -122,8 +122,12 @@ int outline_compare_samples(const void *first, const void *second)
     const struct outline_sample *a = first;
     const struct outline_sample *b = second;
     const uint32_t keys[][2] = {
-        {a->entry, b->entry},           {a->context, b->context}, {a->is_cut, b->is_cut},
-        {a->is_joined, b->is_joined},   {a->marker, b->marker},   {a->overlap, b->overlap},
+        {a->entry, b->entry},
+        {a->context, b->context},
+        {a->is_truncated, b->is_truncated},
+        {a->is_joined, b->is_joined},
+        {a->marker, b->marker},
+        {a->overlap, b->overlap},
         {a->confidence, b->confidence},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -139,7 +143,7 @@ static struct outline_sample describe(const struct outline *outline, struct keye
     struct join join = profile_join(profile, sample.join);
     return (struct outline_sample){.entry = placed.key,
                                    .context = sample.context,
-                                   .is_cut = sample.is_cut,
+                                   .is_truncated = sample.is_truncated,
                                    .is_joined = sample.join != 0,
                                    .marker = outline->ranks[join.marker],
                                    .overlap = join.overlap,

@@ -8,7 +8,7 @@
 struct outline_sample {
     uint32_t entry; /* Its path's place in `entries`, plus 1. */
     uint32_t context;
-    uint32_t is_cut;
+    uint32_t is_truncated;
     uint32_t is_joined;
     uint32_t marker; /* A name's rank. */
     uint32_t overlap;

@@ -59,7 +59,7 @@ static uint32_t function_of(struct pprof_locations *locations, location_id frame
 {
     const struct symbols *symbols = &locations->profile->symbols;
     struct function function = symbols_function(symbols, symbols_location(symbols, frame).function);
-    struct span name = symbols_string(symbols, function.is_stand_in ? 0 : function.name);
+    struct span name = symbols_string(symbols, function.is_unsymbolized ? 0 : function.name);
     if (locations->is_inlined[frame] && !function.system_name &&
         !span_is(name, PPROF_INLINED_SUFFIX) && span_strip_suffix(&name, PPROF_INLINED_SUFFIX))
         function.system_name = function.name;
@@ -80,7 +80,7 @@ static uint32_t function_of(struct pprof_locations *locations, location_id frame
 static bool is_unsymbolized(const struct symbols *symbols, const struct location *location)
 {
     struct function function = symbols_function(symbols, location->function);
-    return function.is_stand_in && !function.system_name && !function.file &&
+    return function.is_unsymbolized && !function.system_name && !function.file &&
            !function.start_line && !location->line && !location->column;
 }
 

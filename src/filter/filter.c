@@ -29,8 +29,8 @@ static struct sample filtered_sample(rk_profile *profile, struct sample old,
     while (sample.context < MIN(frames->count, UINT16_MAX) &&
            (origins[sample.context] < old.context || origins[sample.context] == ORIGIN_ADDED))
         sample.context++;
-    sample.is_cut =
-        old.is_cut && sample.context < frames->count && origins[sample.context] == old.context;
+    sample.is_truncated = old.is_truncated && sample.context < frames->count &&
+                          origins[sample.context] == old.context;
     for (size_t i = 0; old.join && i < frames->count; i++)
         if (frame_is_guessed(frames->at[i]))
             sample.join = old.join;

@@ -47,8 +47,8 @@ static bool can_trust_flags(const rk_profile *profile)
     bool in_baseline = false;
     for (sample_id id = 0; profile->baseline != NO_COLUMN && id < profile->samples.count; id++) {
         struct weights weights = profile_weights(profile, id);
-        in_weights |= profile->samples.at[id].is_cut && weights.weight;
-        in_baseline |= profile->samples.at[id].is_cut && weights.baseline;
+        in_weights |= profile->samples.at[id].is_truncated && weights.weight;
+        in_baseline |= profile->samples.at[id].is_truncated && weights.baseline;
     }
     return in_weights == in_baseline;
 }
@@ -156,11 +156,11 @@ struct shape survey_shape(const struct survey *survey, sample_id id, uint32_t co
 {
     const struct sample *sample = &survey->profile->samples.at[id];
     const struct sketch *sketch = &survey->sketches[id];
-    bool is_cut = sample->is_cut && survey->trusts_flags;
-    struct shape shape = {.context = is_cut ? sample->context : MAX(context, sample->context),
+    bool is_truncated = sample->is_truncated && survey->trusts_flags;
+    struct shape shape = {.context = is_truncated ? sample->context : MAX(context, sample->context),
                           .leaf = sketch->leaf};
     shape.root = name_at(survey, id, shape.context);
-    shape.is_marked = shape.root && (is_cut || survey->is_marker[shape.root]);
+    shape.is_marked = shape.root && (is_truncated || survey->is_marker[shape.root]);
     if (shape.is_marked)
         shape.root = name_at(survey, id, shape.context + 1);
     uint32_t before_body = shape.context + shape.is_marked;

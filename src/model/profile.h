@@ -45,8 +45,8 @@ struct sample {
     stack_id stack;
     labels_id labels;
     join_id join;
-    uint16_t context; /* How many leading frames name a process or thread. */
-    uint16_t is_cut;  /* The frame after those is the profiler's marker of a lost root. */
+    uint16_t context;      /* How many leading frames name a process or thread. */
+    uint16_t is_truncated; /* The frame after those is the profiler's marker of a lost root. */
 };
 
 /* An ordered sample: one stretch of a chart. A lane's steps are in time order. */

@@ -54,7 +54,7 @@ location_id symbols_rename(struct symbols *symbols, location_id location, struct
     if (name_id == function.name)
         return location;
     function.name = name_id;
-    function.is_stand_in = false;
+    function.is_unsymbolized = false;
     renamed.function = symbols_add_function(symbols, function);
     return symbols_add_location(symbols, renamed);
 }

@@ -21,7 +21,7 @@ struct function {
     string_id file;
     string_id module;
     uint32_t kind;
-    uint32_t is_stand_in; /* The profiler had no symbol, so the reader made the name up. */
+    uint32_t is_unsymbolized; /* The profiler had no symbol, so the reader made the name up. */
 };
 
 struct location {

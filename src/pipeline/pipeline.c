@@ -135,15 +135,16 @@ static rk_status fail_unknown_palette(const char *name, rk_error *error)
     return RK_ERROR_ARGUMENT;
 }
 
-static rk_status load_palette(struct look *look, const struct settings *settings, rk_error *error)
+static rk_status load_palette(struct style *style, const struct settings *settings, rk_error *error)
 {
     const char *name = settings->colors;
-    rk_status status = rk_palette_builtin(&look->palette, name, error);
+    rk_status status = rk_palette_builtin(&style->palette, name, error);
     if (status != RK_ERROR_ARGUMENT)
         return status;
     if (strpbrk(name, "/.") || access(name, F_OK) == 0) {
-        TRY(read_small_file(name, &look->sources, error));
-        return rk_palette_parse(&look->palette, look->sources.at, look->sources.size, name, error);
+        TRY(read_small_file(name, &style->sources, error));
+        return rk_palette_parse(&style->palette, style->sources.at, style->sources.size, name,
+                                error);
     }
     status = fail_unknown_palette(name, error);
     if (!settings->layout.classic)
@@ -152,26 +153,26 @@ static rk_status load_palette(struct look *look, const struct settings *settings
     return RK_OK;
 }
 
-rk_status look_init(struct look *look, const struct settings *settings, rk_error *error)
+rk_status style_init(struct style *style, const struct settings *settings, rk_error *error)
 {
-    *look = (struct look){0};
+    *style = (struct style){0};
     if (settings->colors)
-        TRY(load_palette(look, settings, error));
+        TRY(load_palette(style, settings, error));
     if (!settings->nameattr)
         return RK_OK;
-    size_t start = look->sources.size;
-    TRY(read_small_file(settings->nameattr, &look->sources, error));
-    struct span text = span_from(buffer_span(&look->sources), start);
-    TRY(rk_attributes_parse(&look->attributes, text.at, text.size, settings->nameattr, error));
-    print_note(settings, rk_attributes_warning(look->attributes));
+    size_t start = style->sources.size;
+    TRY(read_small_file(settings->nameattr, &style->sources, error));
+    struct span text = span_from(buffer_span(&style->sources), start);
+    TRY(rk_attributes_parse(&style->attributes, text.at, text.size, settings->nameattr, error));
+    print_note(settings, rk_attributes_warning(style->attributes));
     return RK_OK;
 }
 
-void look_free(struct look *look)
+void style_free(struct style *style)
 {
-    rk_palette_free(look->palette);
-    rk_attributes_free(look->attributes);
-    buffer_free(&look->sources);
+    rk_palette_free(style->palette);
+    rk_attributes_free(style->attributes);
+    buffer_free(&style->sources);
 }
 
 static rk_status write_color_map(FILE *out, const void *map, rk_error *error)
@@ -205,13 +206,13 @@ static rk_status lay_out_with_color_map(rk_picture **picture, const rk_tree *tre
 }
 
 rk_status draw_profile(rk_picture **picture, const rk_profile *profile,
-                       const struct settings *settings, const struct look *look,
+                       const struct settings *settings, const struct style *style,
                        rk_layout_options layout, rk_error *error)
 {
     rk_tree *tree = NULL;
     *picture = NULL;
-    layout.palette = look->palette;
-    layout.attributes = look->attributes;
+    layout.palette = style->palette;
+    layout.attributes = style->attributes;
     TRY(rk_tree_build(&tree, profile, &settings->tree, error));
     rk_status status = settings->keeps_colors ? lay_out_with_color_map(picture, tree, layout, error)
                                               : rk_layout(picture, tree, &layout, error);

@@ -18,19 +18,19 @@ rk_status absorb_profile(rk_profile **sum, rk_profile *profile, const char *name
 rk_status refine_profile(rk_profile *profile, const struct settings *settings, rk_error *error);
 
 /* What a picture takes from files. Threads may share it. */
-struct look {
+struct style {
     rk_palette *palette;
     rk_attributes *attributes;
     struct buffer sources; /* The bytes of those files. */
 };
 
-/* Either way, release it with look_free(). */
-rk_status look_init(struct look *look, const struct settings *settings, rk_error *error);
-void look_free(struct look *look);
+/* Either way, release it with style_free(). */
+rk_status style_init(struct style *style, const struct settings *settings, rk_error *error);
+void style_free(struct style *style);
 
 /* `layout` is the settings' own, or a variation on it. */
 rk_status draw_profile(rk_picture **picture, const rk_profile *profile,
-                       const struct settings *settings, const struct look *look,
+                       const struct settings *settings, const struct style *style,
                        rk_layout_options layout, rk_error *error);
 
 rk_status write_image(const char *path, const rk_picture *picture, rk_render_options options,

@@ -73,7 +73,7 @@ TEST(a_limited_backtrace_is_marked_as_cut)
 {
     rk_profile *profile = read_text("#0  0x1 in b ()\n(More stack frames follow...)\n", NULL);
     assert_folded(profile, "[truncated];b 1\n");
-    assert_true(profile->samples.at[0].is_cut);
+    assert_true(profile->samples.at[0].is_truncated);
     rk_profile_free(profile);
 }
 

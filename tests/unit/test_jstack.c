@@ -60,7 +60,7 @@ TEST(a_shortened_stack_is_marked_as_cut)
 {
     rk_profile *profile = read_text("\"t\" Id=1 RUNNABLE\n" AT("A.a") "\t...\n", NULL);
     assert_folded(profile, "t;[truncated];A.a 1\n");
-    assert_true(profile->samples.at[0].is_cut);
+    assert_true(profile->samples.at[0].is_truncated);
     rk_profile_free(profile);
 }
 

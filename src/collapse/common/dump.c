@@ -53,14 +53,14 @@ void dump_add_key(struct dump *dump, struct span key)
 void dump_discard(struct dump *dump)
 {
     dump->reading->frames.count = 0;
-    dump->is_cut = false;
+    dump->is_truncated = false;
     buffer_clear(&dump->root);
 }
 
 struct sample dump_take_sample(struct dump *dump)
 {
-    struct sample sample = {.context = dump->root.size > 0, .is_cut = dump->is_cut};
-    if (dump->is_cut)
+    struct sample sample = {.context = dump->root.size > 0, .is_truncated = dump->is_truncated};
+    if (dump->is_truncated)
         reading_push_name(dump->reading, SPAN(TRUNCATED_NAME));
     if (dump->root.size) {
         buffer_replace(&dump->root, 0, ';', ':');

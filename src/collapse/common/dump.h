@@ -8,7 +8,7 @@
 struct dump {
     struct reading *reading;
     struct buffer root; /* The name of the stack's context frame, if it has one. */
-    bool is_cut;        /* The dump says that the stack has more callers than it shows. */
+    bool is_truncated;        /* The dump says that the stack has more callers than it shows. */
     bool keeps_rust_escapes;
     struct buffer name;
 };

@@ -62,7 +62,7 @@ static struct frame_facts parse_frame(struct span text)
     if (module == SPAN_NOT_FOUND || !module)
         return frame;
     frame.name = span_trim(span_head(text, module));
-    frame.is_stand_in = span_is(frame.name, "???");
+    frame.is_unsymbolized = span_is(frame.name, "???");
     text = span_from(text, module + strlen("(in "));
     /* A module's name can hold brackets: "(in Code Helper (GPU)) + 4". */
     size_t end = span_find_last(span_head(text, span_find(text, "[0x")), ")");

@@ -116,7 +116,7 @@ static struct frame_facts frame_of(const struct vtune *vtune)
                                 .module = cells_text(&vtune->cells, vtune->module_cell),
                                 .file = cells_text(&vtune->cells, vtune->file_cell),
                                 .joiner = "`"};
-    frame.is_stand_in = span_starts(frame.name, "func@0x");
+    frame.is_unsymbolized = span_starts(frame.name, "func@0x");
     if (span_is(frame.file, "[Unknown]"))
         frame.file = SPAN("");
     return frame;

@@ -92,7 +92,7 @@ static void finish_backtrace(struct gdb *gdb)
         reading_skip(reading, "the backtrace above lacks its frame #0");
     else if (backtrace->lacks_leaf)
         gdb->echoes++;
-    else if (frames->count == 1 && !backtrace->has_header && !gdb->dump.is_cut)
+    else if (frames->count == 1 && !backtrace->has_header && !gdb->dump.is_truncated)
         gdb->lone_frame = frames->at[0];
     else
         reading_add(reading, dump_take_sample(&gdb->dump), WHOLE(1));
@@ -144,7 +144,7 @@ static void read_line(struct gdb *gdb, struct span line)
         finish_backtrace(gdb);
         gdb->backtrace.is_open = gdb->backtrace.has_header = gdb->has_seen_header = true;
     } else if (span_is(text, "(More stack frames follow...)")) {
-        gdb->dump.is_cut = gdb->backtrace.is_open;
+        gdb->dump.is_truncated = gdb->backtrace.is_open;
     } else if (gdb->backtrace.is_open && text.size > 1 && text.at[0] == '#' &&
                is_digit(text.at[1])) {
         damage_add(&gdb->backtrace.damage, gdb->dump.reading->line,

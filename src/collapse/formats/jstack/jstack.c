@@ -153,7 +153,7 @@ static void read_thread_line(struct jstack *jstack, struct span text)
     if (span_is(word, "at"))
         add_frame(jstack, rest);
     else if (span_is(text, "..."))
-        jstack->dump.is_cut = true;
+        jstack->dump.is_truncated = true;
     else if (span_starts(text, "Mounted virtual thread "))
         jstack->thread.carrier_frames = jstack->dump.reading->frames.count;
     /* Other output can land in the middle of a thread. After a blank line it follows the end. */

@@ -102,7 +102,7 @@ static void end_sample(struct perf_parser *parser)
     record.tag |= header->period.size ? 0 : TAG_UNWEIGHED;
     if (!parser->style->skips_callers || !skip_callers(parser)) {
         parsed_push_frame(parsed, process_location(parser));
-        record.sample = (struct sample){.context = 1, .is_cut = parser->ends_in_marker};
+        record.sample = (struct sample){.context = 1, .is_truncated = parser->ends_in_marker};
     }
     parsed_add_record(parsed, record, LEAF_FIRST, &period, 1);
 }

@@ -124,7 +124,7 @@ static void add_frame(struct pprof_tables *tables, struct function function,
         function.kind = KIND_KERNEL;
     if (!function.name) {
         function.name = stand_in_name(profile, &function);
-        function.is_stand_in = true;
+        function.is_unsymbolized = true;
     }
     if (!keeps_call_sites(tables))
         location = (struct location){.is_inlined = location.is_inlined};
