@@ -112,3 +112,9 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settings->report.count_name = settings->layout.count_name;
     return RK_OK;
 }
+
+void print_note(const struct settings *settings, const char *note)
+{
+    if (note && !settings->is_quiet)
+        fprintf(stderr, "rekindle: %s\n", note);
+}

@@ -73,6 +73,9 @@ void settings_free(struct settings *settings);
 /* Works out what follows from several options together. */
 rk_status settings_settle(struct settings *settings, rk_error *error);
 
+/* Prints a line on standard error, unless the user has asked for quiet. */
+void print_note(const struct settings *settings, const char *note);
+
 rk_status string_list_add(string_list *list, struct span text, rk_error *error);
 void string_list_sort(string_list *list);
 void string_list_free(string_list *list);
