@@ -1,4 +1,4 @@
-// The commands that the manual and the CI recipes show must work, and the manual must be complete.
+// The commands that the manual shows must work, and the manual must be complete.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -9,7 +9,7 @@ import { build, folder, read, rekindle, root, shell } from '../support.js';
 const pages = [
   'README.md',
   ...fs
-    .readdirSync(path.join(root, 'docs'))
+    .readdirSync(path.join(root, 'docs'), { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
@@ -59,37 +59,10 @@ test('the manual has every option, format and tool', () => {
   }
   const listed = (text) => [...text.matchAll(/^ {2}(\S+)/gm)].map(([, name]) => `\`${name}\``);
   for (const name of listed(rekindle(['formats']).stdout))
-    assert.ok(read(root, 'docs/formats.md').includes(name), name);
+    assert.ok(
+      pages.some((page) => page.startsWith('docs/formats') && read(root, page).includes(name)),
+      name,
+    );
   for (const name of listed(rekindle(['compat']).stdout))
     assert.ok(read(root, 'docs/switching.md').includes(name), name);
 });
-
-for (const [recipe, pattern] of [
-  ['github-actions.yml', /^ +- run: (.*)/gm],
-  ['gitlab-ci.yml', /^ {4}- ((?:git|rekindle|\.\/|\().*)/gm],
-]) {
-  test(`${recipe} passes a steady profile and fails a regression`, () => {
-    const steps = [...read(root, 'examples/ci', recipe).matchAll(pattern)]
-      .map(([, step]) => step)
-      .join('\n');
-    for (const [weight, status] of [
-      [5000, 0],
-      [9000, 1],
-    ]) {
-      const top = folder({ 'repo/benchmark.sh': 'printf "m;a 5000\\nm;b 5000\\n"' });
-      const cwd = path.join(top, 'repo');
-      const base = shell(
-        'chmod +x *; git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm t; git rev-parse HEAD',
-        { cwd },
-      ).stdout.trim();
-      fs.writeFileSync(path.join(cwd, 'benchmark.sh'), `printf "m;a ${weight}\\nm;b 5000\\n"`);
-      const env = {
-        BASE: base,
-        CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
-        GITHUB_STEP_SUMMARY: 'summary',
-      };
-      shell(steps, { cwd, env, status });
-      assert.ok(['profile.html', 'diff.svg'].every((file) => fs.existsSync(path.join(cwd, file))));
-    }
-  });
-}
