@@ -1,4 +1,5 @@
 #include "embed/embed.h"
+#include "util/cursor.h"
 #include "util/limits.h"
 
 enum { COLOR_SIZE = 3, ALL_FLAGS = 2 * EMBED_IS_RESHAPED - 1, MOST_CONFIDENCE = 100 };
@@ -6,7 +7,7 @@ enum { COLOR_SIZE = 3, ALL_FLAGS = 2 * EMBED_IS_RESHAPED - 1, MOST_CONFIDENCE = 
 /* Once the data is found damaged, every further number reads as 0. */
 struct decoder {
     rk_profile *profile;
-    struct span rest;
+    struct cursor cursor;
     bool keeps_guesses;
     bool is_damaged;
     uint64_t flags;
@@ -23,25 +24,15 @@ struct decoder {
 /* A number below `bound`. */
 static uint64_t take_number(struct decoder *decoder, uint64_t bound)
 {
-    uint64_t number = 0;
-    for (int shift = 0; !decoder->is_damaged && decoder->rest.size && shift < 64; shift += 7) {
-        unsigned char byte = (unsigned char)decoder->rest.at[0];
-        decoder->rest = span_from(decoder->rest, 1);
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte >= 0x80)
-            continue;
-        if (number < bound)
-            return number;
-        break;
-    }
-    decoder->is_damaged = true;
-    return 0;
+    uint64_t number = cursor_varint(&decoder->cursor);
+    decoder->is_damaged |= decoder->cursor.fault || number >= bound;
+    return decoder->is_damaged ? 0 : number;
 }
 
 /* The length of something that takes at least a byte for each item. */
 static size_t take_count(struct decoder *decoder)
 {
-    return take_number(decoder, MIN(decoder->rest.size, INT32_MAX));
+    return take_number(decoder, MIN(decoder->cursor.rest.size, INT32_MAX));
 }
 
 static int64_t take_signed(struct decoder *decoder)
@@ -52,9 +43,8 @@ static int64_t take_signed(struct decoder *decoder)
 
 static struct span take_bytes(struct decoder *decoder, size_t size)
 {
-    struct span bytes = span_head(decoder->rest, size);
-    decoder->is_damaged |= bytes.size < size;
-    decoder->rest = span_from(decoder->rest, size);
+    struct span bytes = cursor_bytes(&decoder->cursor, size);
+    decoder->is_damaged |= decoder->cursor.fault != CURSOR_OK;
     return bytes;
 }
 
@@ -281,7 +271,8 @@ static rk_status take_profile(struct decoder *decoder, rk_error *error)
 
 rk_status embed_decode(rk_profile *profile, struct span bytes, bool keeps_guesses, rk_error *error)
 {
-    struct decoder decoder = {.profile = profile, .rest = bytes, .keeps_guesses = keeps_guesses};
+    struct decoder decoder = {
+        .profile = profile, .cursor = cursor_over(bytes), .keeps_guesses = keeps_guesses};
     rk_status status = take_profile(&decoder, error);
     vec_free(&decoder.names);
     vec_free(&decoder.entries);

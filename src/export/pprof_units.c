@@ -1,22 +1,6 @@
 #include "export/pprof_units.h"
 
-/* A unit comes before the finer one that it is made of. */
-static const struct {
-    const char *name;
-    int64_t factor;
-    const char *finer;
-} STEPS[] = {
-    {"hours", 60, "minutes"},
-    {"minutes", 60, "seconds"},
-    {"seconds", 1000, "milliseconds"},
-    {"milliseconds", 1000, "microseconds"},
-    {"microseconds", 1000, "nanoseconds"},
-    {"petabytes", 1024, "terabytes"},
-    {"terabytes", 1024, "gigabytes"},
-    {"gigabytes", 1024, "megabytes"},
-    {"megabytes", 1024, "kilobytes"},
-    {"kilobytes", 1024, "bytes"},
-};
+#include "util/units.h"
 
 static int64_t greatest_common_divisor(int64_t a, int64_t b)
 {
@@ -41,11 +25,10 @@ struct whole_unit whole_unit_of(const rk_profile *profile, const struct column *
     int64_t parts = one / divisor;
     struct span name = scaled.name;
     int64_t factor = 1;
-    for (size_t i = 0; i < COUNT_OF(STEPS) && factor % parts; i++) {
-        if (span_is(name, STEPS[i].name)) {
-            name = span_of(STEPS[i].finer);
-            factor *= STEPS[i].factor;
-        }
+    const struct unit *given = unit_named(name);
+    for (const struct unit *unit = given; unit && factor % parts; unit = unit_finer(unit)) {
+        name = span_of(unit->name);
+        factor = given->size / unit->size;
     }
     if (factor % parts || column->magnitude / divisor > INT64_MAX / (factor / parts))
         return scaled;

@@ -6,6 +6,9 @@
 
 enum { DECIMAL_MAX_SCALE = 9 };
 
+/* Holds the product of any two 64-bit numbers. */
+__extension__ typedef __int128 wide_int;
+
 /* digits / 10^scale, with the scale from 0 to DECIMAL_MAX_SCALE. */
 struct decimal {
     int64_t digits;

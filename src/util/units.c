@@ -1,48 +1,63 @@
 #include "util/units.h"
 
+#include "util/vec.h"
+
 #include <math.h>
 
-struct unit {
-    const char *name; /* As pprof spells it. */
-    const char *symbol;
-    double size;
+const struct unit UNITS[] = {
+    {"nanoseconds", "ns", QUANTITY_TIME, 1},
+    {"microseconds", "µs", QUANTITY_TIME, 1000},
+    {"milliseconds", "ms", QUANTITY_TIME, 1000000},
+    {"seconds", "s", QUANTITY_TIME, 1000000000},
+    {"minutes", "min", QUANTITY_TIME, 60000000000},
+    {"hours", "h", QUANTITY_TIME, 3600000000000},
+    {"bytes", "B", QUANTITY_MEMORY, 1},
+    {"kilobytes", "KiB", QUANTITY_MEMORY, INT64_C(1) << 10},
+    {"megabytes", "MiB", QUANTITY_MEMORY, INT64_C(1) << 20},
+    {"gigabytes", "GiB", QUANTITY_MEMORY, INT64_C(1) << 30},
+    {"terabytes", "TiB", QUANTITY_MEMORY, INT64_C(1) << 40},
+    {"petabytes", "PiB", QUANTITY_MEMORY, INT64_C(1) << 50},
+    {0},
 };
 
-/* Each ladder runs from the smallest unit up, and ends with a NULL name. */
-static const struct unit TIME[] = {
-    {"nanoseconds", "ns", 1}, {"microseconds", "µs", 1e3}, {"milliseconds", "ms", 1e6},
-    {"seconds", "s", 1e9},    {"minutes", "min", 60e9},    {"hours", "h", 3600e9},
-    {NULL, NULL, 0},
-};
-
-static const struct unit MEMORY[] = {
-    {"bytes", "B", 1},
-    {"kilobytes", "KiB", 0x1p10},
-    {"megabytes", "MiB", 0x1p20},
-    {"gigabytes", "GiB", 0x1p30},
-    {"terabytes", "TiB", 0x1p40},
-    {"petabytes", "PiB", 0x1p50},
-    {NULL, NULL, 0},
-};
-
-static const struct unit *find_unit(const struct unit *ladder, const char *name)
+const struct unit *unit_named(struct span name)
 {
-    for (; ladder->name; ladder++)
-        if (strcmp(ladder->name, name) == 0)
-            return ladder;
+    for (const struct unit *unit = UNITS; unit->name; unit++)
+        if (span_is(name, unit->name))
+            return unit;
     return NULL;
+}
+
+const struct unit *unit_finer(const struct unit *unit)
+{
+    return unit->size > 1 ? unit - 1 : NULL;
+}
+
+bool unit_convert(struct decimal *amount, const struct unit *from, const struct unit *to)
+{
+    wide_int digits = (wide_int)amount->digits * MAX(from->size / to->size, 1);
+    int64_t divisor = MAX(to->size / from->size, 1);
+    int scale = amount->scale;
+    for (; digits % divisor && scale < DECIMAL_MAX_SCALE; scale++)
+        digits *= 10;
+    digits = (digits + (digits < 0 ? -divisor : divisor) / 2) / divisor;
+    for (; scale && digits % 10 == 0; scale--)
+        digits /= 10;
+    *amount = (struct decimal){(int64_t)digits, scale};
+    return amount->digits == digits;
 }
 
 struct shown_unit unit_to_show(double amount, const char *name)
 {
-    const struct unit *unit = find_unit(TIME, name) ? TIME : MEMORY;
-    const struct unit *given = find_unit(unit, name);
+    const struct unit *given = unit_named(span_of(name));
     if (!given)
         return (struct shown_unit){name, 1, 1};
-    unit = amount == 0 ? given : unit;
-    while (unit[1].name && fabs(amount * given->size) >= unit[1].size)
+    const struct unit *unit = given;
+    while (amount != 0 && unit_finer(unit))
+        unit--;
+    while (unit[1].size > 1 && fabs(amount * (double)given->size) >= (double)unit[1].size)
         unit++;
-    return (struct shown_unit){unit->symbol, given->size, unit->size};
+    return (struct shown_unit){unit->symbol, (double)given->size, (double)unit->size};
 }
 
 void buffer_add_weight(struct buffer *buffer, struct decimal weight, const char *unit)

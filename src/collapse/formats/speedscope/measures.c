@@ -1,17 +1,13 @@
 #include "collapse/formats/speedscope/measures.h"
 
-/* Each is a thousand times the one before. */
-static const char *const TIME_UNITS[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
+#include "util/units.h"
 
-enum { NOT_TIME = COUNT_OF(TIME_UNITS) };
-
-static int time_unit_of(const struct speedscope_profile *profile, const struct reading *reading)
+/* NULL if the profile measures something else. */
+static const struct unit *time_unit_of(const struct speedscope_profile *profile,
+                                       const struct reading *reading)
 {
-    struct span name = profile_string(reading->profile, profile->unit);
-    int unit = 0;
-    while (unit < NOT_TIME && !span_is(name, TIME_UNITS[unit]))
-        unit++;
-    return unit;
+    const struct unit *unit = unit_named(profile_string(reading->profile, profile->unit));
+    return unit_is_time(unit) ? unit : NULL;
 }
 
 static bool is_empty(const struct speedscope_profile *profile)
@@ -23,7 +19,7 @@ static struct span measure_of(const struct speedscope_profile *profile,
                               const struct reading *reading)
 {
     struct span unit = profile_string(reading->profile, profile->unit);
-    if (time_unit_of(profile, reading) != NOT_TIME)
+    if (time_unit_of(profile, reading))
         return SPAN("time");
     if (unit.size && !span_is(unit, "none"))
         return unit;
@@ -36,31 +32,34 @@ int speedscope_column(const struct speedscope_profile *profile, const struct rea
                              : profile_find_column(reading->profile, measure_of(profile, reading));
 }
 
-static void shift_values(struct speedscope_profile *profile, int places)
+static void convert_values(struct speedscope_profile *profile, const struct unit *from,
+                           const struct unit *to)
 {
-    if (!decimal_shift(&profile->end, places))
+    if (!unit_convert(&profile->end, from, to))
         profile->end = WHOLE(0);
     for (size_t i = 0; i < profile->events.count; i++)
-        if (!decimal_shift(&profile->events.at[i].at, places))
+        if (!unit_convert(&profile->events.at[i].at, from, to))
             profile->events.at[i].frame = UNREADABLE_FRAME;
     for (size_t i = 0; i < profile->weights.count; i++)
-        if (!decimal_shift(&profile->weights.at[i], places))
+        if (!unit_convert(&profile->weights.at[i], from, to))
             profile->weights.at[i] = UNREADABLE_WEIGHT;
 }
 
 /* Returns the unit that they then have. */
 static struct span unify_times(struct speedscope *file, const struct reading *reading)
 {
-    int finest = NOT_TIME - 1;
-    for (size_t i = 0; i < file->profiles.count; i++)
-        if (!is_empty(&file->profiles.at[i]))
-            finest = MIN(finest, time_unit_of(&file->profiles.at[i], reading));
+    const struct unit *finest = unit_named(SPAN("seconds"));
     for (size_t i = 0; i < file->profiles.count; i++) {
-        int unit = time_unit_of(&file->profiles.at[i], reading);
-        if (unit != NOT_TIME && unit > finest)
-            shift_values(&file->profiles.at[i], 3 * (unit - finest));
+        const struct unit *unit = time_unit_of(&file->profiles.at[i], reading);
+        if (unit && unit->size < finest->size && !is_empty(&file->profiles.at[i]))
+            finest = unit;
     }
-    return span_of(TIME_UNITS[finest]);
+    for (size_t i = 0; i < file->profiles.count; i++) {
+        const struct unit *unit = time_unit_of(&file->profiles.at[i], reading);
+        if (unit && unit->size > finest->size)
+            convert_values(&file->profiles.at[i], unit, finest);
+    }
+    return span_of(finest->name);
 }
 
 static void add_column(const struct speedscope_profile *profile, struct reading *reading,
@@ -70,8 +69,7 @@ static void add_column(const struct speedscope_profile *profile, struct reading 
         return;
     struct span name = measure_of(profile, reading);
     struct span unit = span_is(name, "bytes") ? name : SPAN("count");
-    profile_add_column(reading->profile, name,
-                       time_unit_of(profile, reading) == NOT_TIME ? unit : time_unit);
+    profile_add_column(reading->profile, name, time_unit_of(profile, reading) ? time_unit : unit);
 }
 
 static void note_other_measures(struct reading *reading)
