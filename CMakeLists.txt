@@ -26,7 +26,8 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla
                     -Wwrite-strings -ffp-contract=off $<$<BOOL:${REKINDLE_WERROR}>:-Werror>)
-add_compile_definitions(_XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+# macOS shows all of its C library unless a standard is named, and Linux needs to be asked.
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 if(REKINDLE_SANITIZE)
   add_compile_options(-fsanitize=${REKINDLE_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${REKINDLE_SANITIZE})

@@ -6,8 +6,6 @@ set(program_sources ${sources})
 list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch|pipeline)/[a-z_/]+\\.c$")
 list(REMOVE_ITEM sources ${program_sources})
 
-set_source_files_properties(util/vec.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
-
 find_program(PROTOC_C protoc-c REQUIRED)
 add_custom_command(
   OUTPUT ${generated}/pprof.pb-c.c ${generated}/pprof.pb-c.h

@@ -5,7 +5,8 @@
  *  - Results come first, and belong to the caller, who releases them with the matching _free.
  *    They are NULL after a failure, and every _free accepts NULL. Getters only lend.
  *  - Options start from their rk_*_options_default(), or are NULL for just that. They, and all
- *    that they point to, are only borrowed for the call.
+ *    that they point to, are only borrowed for the call. From another language, declare the fields
+ *    of one version, and pass that version to rk_*_options_init().
  *  - The library has no global state and never prints or exits. Threads may share an object as
  *    long as none of them changes it.
  */
@@ -45,6 +46,9 @@ typedef struct rk_error {
     rk_status status;
     char message[1020]; /* One line that names the input, the place and the cause. */
 } rk_error;
+
+/* Takes up to `size` bytes of output. Returns how many it took, or -1 with errno set. */
+typedef ptrdiff_t rk_write_fn(void *context, const void *bytes, size_t size);
 
 /* Lends the version of the library in use, such as "1.0.0". */
 RK_API const char *rk_version(void);

@@ -31,12 +31,17 @@ typedef struct rk_collapse_options {
     void *progress_context;
 } rk_collapse_options;
 
+#define RK_COLLAPSE_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_collapse_options rk_collapse_options_default(void)
 {
     rk_collapse_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
+    rk_collapse_options_init(&options, RK_COLLAPSE_OPTIONS_VERSION);
     return options;
 }
 

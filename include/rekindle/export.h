@@ -20,12 +20,17 @@ typedef struct rk_export_options {
     bool blank_no_stack; /* Write "[no stack]" as an empty stack, as Perl's collapsers do. */
 } rk_export_options;
 
+#define RK_EXPORT_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_export_options_init(rk_export_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_export_options rk_export_options_default(void)
 {
     rk_export_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
+    rk_export_options_init(&options, RK_EXPORT_OPTIONS_VERSION);
     return options;
 }
 
@@ -33,6 +38,10 @@ static inline rk_export_options rk_export_options_default(void)
  * the profile was read with keep_order: then it is a chart, with each call in its place. */
 RK_API rk_status rk_export(const rk_profile *profile, FILE *out, const rk_export_options *options,
                            rk_error *error);
+
+/* The same, to a function. */
+RK_API rk_status rk_export_stream(const rk_profile *profile, rk_write_fn *write, void *context,
+                                  const rk_export_options *options, rk_error *error);
 
 RK_END_DECLS
 

@@ -28,12 +28,17 @@ typedef struct rk_filter_options {
     bool merge_calls;               /* In a chart, join equal neighbours. */
 } rk_filter_options;
 
+#define RK_FILTER_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_filter_options_init(rk_filter_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_filter_options rk_filter_options_default(void)
 {
     rk_filter_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
+    rk_filter_options_init(&options, RK_FILTER_OPTIONS_VERSION);
     return options;
 }
 

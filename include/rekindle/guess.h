@@ -24,19 +24,27 @@ typedef struct rk_guess_options {
     FILE *report;      /* If set, receives the evidence and every join as JSON. It stays open. */
 } rk_guess_options;
 
+#define RK_GUESS_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_guess_options_init(rk_guess_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_guess_options rk_guess_options_default(void)
 {
     rk_guess_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
-    options.context = -1;
+    rk_guess_options_init(&options, RK_GUESS_OPTIONS_VERSION);
     return options;
 }
 
 /* Repairs the profile in place, and leaves a note on it if anything changed. Only callers are
  * added, flagged as guessed: totals, leaves and recorded frames stay. */
 RK_API rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_error *error);
+
+/* The same, with the JSON report going to a function in place of `options->report`. */
+RK_API rk_status rk_guess_stream(rk_profile *profile, rk_write_fn *write, void *context,
+                                 const rk_guess_options *options, rk_error *error);
 
 RK_END_DECLS
 

@@ -59,13 +59,17 @@ typedef struct rk_layout_options {
     const rk_profile *embed; /* The tree's profile, to be stored whole in SVG and HTML. */
 } rk_layout_options;
 
+#define RK_LAYOUT_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_layout_options_init(rk_layout_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_layout_options rk_layout_options_default(void)
 {
     rk_layout_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
-    options.min_width = 1;
+    rk_layout_options_init(&options, RK_LAYOUT_OPTIONS_VERSION);
     return options;
 }
 

@@ -23,18 +23,27 @@ typedef struct rk_render_options {
     bool thumbnail; /* Make a PNG of the boxes alone, 320 by 120 pixels before the scale. */
 } rk_render_options;
 
+#define RK_RENDER_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_render_options_init(rk_render_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_render_options rk_render_options_default(void)
 {
     rk_render_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
+    rk_render_options_init(&options, RK_RENDER_OPTIONS_VERSION);
     return options;
 }
 
 /* Writes the picture and flushes `out`, which stays open. */
 RK_API rk_status rk_render(const rk_picture *picture, FILE *out, const rk_render_options *options,
                            rk_error *error);
+
+/* The same, to a function. */
+RK_API rk_status rk_render_stream(const rk_picture *picture, rk_write_fn *write, void *context,
+                                  const rk_render_options *options, rk_error *error);
 
 RK_END_DECLS
 

@@ -21,13 +21,17 @@ typedef struct rk_report_options {
     const char *watch; /* Gate on the totals of the functions that match this PCRE2 pattern. */
 } rk_report_options;
 
+#define RK_REPORT_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_report_options_init(rk_report_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_report_options rk_report_options_default(void)
 {
     rk_report_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
-    options.rows = 20;
+    rk_report_options_init(&options, RK_REPORT_OPTIONS_VERSION);
     return options;
 }
 
@@ -45,6 +49,10 @@ RK_API void rk_report_free(rk_report *report);
 /* Writes the report and flushes `out`, which stays open. */
 RK_API rk_status rk_report_write(const rk_report *report, rk_report_format format, FILE *out,
                                  rk_error *error);
+
+/* The same, to a function. */
+RK_API rk_status rk_report_write_stream(const rk_report *report, rk_report_format format,
+                                        rk_write_fn *write, void *context, rk_error *error);
 
 /* How many functions fail the gate. */
 RK_API size_t rk_report_failures(const rk_report *report);

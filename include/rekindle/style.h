@@ -30,6 +30,10 @@ RK_API rk_status rk_color_map_parse(rk_color_map **map, const char *text, size_t
 
 /* Writes the map sorted by name, and flushes `out`, which stays open. */
 RK_API rk_status rk_color_map_write(const rk_color_map *map, FILE *out, rk_error *error);
+
+/* The same, to a function. */
+RK_API rk_status rk_color_map_write_stream(const rk_color_map *map, rk_write_fn *write,
+                                           void *context, rk_error *error);
 RK_API void rk_color_map_free(rk_color_map *map);
 
 /* Links, tooltips and XML attributes by frame name: flamegraph.pl's --nameattr. */

@@ -35,12 +35,17 @@ typedef struct rk_tree_options {
     bool right_to_left; /* A chart starts at the right. */
 } rk_tree_options;
 
+#define RK_TREE_OPTIONS_VERSION 1
+
+/* Fills options of that version with the defaults. Fails only if the version is not known. */
+RK_API rk_status rk_tree_options_init(rk_tree_options *options, unsigned version);
+
 /* The defaults. It is inline so that the version is that of the header, not of the library. */
 static inline rk_tree_options rk_tree_options_default(void)
 {
     rk_tree_options options;
     memset(&options, 0, sizeof options);
-    options.version = 1;
+    rk_tree_options_init(&options, RK_TREE_OPTIONS_VERSION);
     return options;
 }
 

@@ -1,10 +1,21 @@
 /* The stage's entry points: open, choose a reader, read, and account for what was left out. */
 #include "collapse/reader.h"
 
+#include "util/options.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const rk_collapse_options DEFAULTS = {.version = RK_COLLAPSE_OPTIONS_VERSION};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_collapse_options, progress_context)}};
+
+rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
 
 /* As pprof does, this also takes a position, and lets "inuse_space" find "space". */
 static int find_sample_type(const rk_profile *profile, struct span name)
@@ -85,11 +96,11 @@ static rk_status read_profile(struct reading *reading)
 rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
                              const char *name, const rk_collapse_options *options, rk_error *error)
 {
-    const rk_collapse_options defaults = rk_collapse_options_default();
-    struct reading reading = {.options = options ? options : &defaults, .name = name};
+    rk_collapse_options copy;
+    struct reading reading = {.options = &copy, .name = name};
     reading.error = error;
     *profile = NULL;
-    TRY(check_version(reading.options->version, 1, error));
+    TRY(options_copy(&OPTIONS, &copy, options, error));
     TRY(check_reader_options(reading.options->reader_options, error));
     reading.profile = profile_new();
     if (!reading.profile)

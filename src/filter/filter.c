@@ -1,6 +1,16 @@
 /* Applies the filters to every sample, and keeps a chart's calls true. */
 #include "filter/stack_filter.h"
 #include "model/rewrite.h"
+#include "util/options.h"
+
+static const rk_filter_options DEFAULTS = {.version = RK_FILTER_OPTIONS_VERSION};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_filter_options, merge_calls)}};
+
+rk_status rk_filter_options_init(rk_filter_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
 
 struct filter {
     struct frame_rules rules;
@@ -162,9 +172,9 @@ static rk_status merge_calls(rk_profile *profile, rk_error *error)
 
 rk_status rk_filter(rk_profile *profile, const rk_filter_options *options, rk_error *error)
 {
-    if (!options)
-        return RK_OK;
-    TRY(check_version(options->version, 1, error));
+    rk_filter_options copy;
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    options = &copy;
     if (changes_stacks(options)) {
         struct filter filter = {0};
         rk_status status = frame_rules_init(&filter.rules, profile, options, error);

@@ -1,6 +1,18 @@
 /* The stage's entry point: evidence, overlaps, a plan, and its outcome. */
 #include "guess/outcome.h"
 
+#include "util/options.h"
+#include "util/stream.h"
+
+static const rk_guess_options DEFAULTS = {.version = RK_GUESS_OPTIONS_VERSION, .context = -1};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_guess_options, report)}};
+
+rk_status rk_guess_options_init(rk_guess_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
+
 /* Names alone suggested the limit. It stands only if most false roots start a telling overlap. */
 static bool overlaps_confirm_limit(const struct plan *plan)
 {
@@ -43,7 +55,7 @@ static bool decide(struct outcome *outcome, struct evidence *evidence,
 
 static rk_status check_options(const rk_guess_options *options, rk_error *error)
 {
-    TRY(check_version(options->version, 1, error));
+    TRY(check_enum((int)options->mode, RK_REPAIR_OFF, "rk_repair", error));
     if (options->overlap < 0 || options->depth < 0 || options->context < -1 ||
         !(options->confidence >= 0 && options->confidence <= 1))
         return fail_with(error, RK_ERROR_ARGUMENT,
@@ -53,8 +65,9 @@ static rk_status check_options(const rk_guess_options *options, rk_error *error)
 
 rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_error *error)
 {
-    const rk_guess_options defaults = rk_guess_options_default();
-    options = options ? options : &defaults;
+    rk_guess_options copy;
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    options = &copy;
     TRY(check_options(options, error));
     if (options->mode == RK_REPAIR_OFF)
         return RK_OK;
@@ -78,4 +91,15 @@ rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_erro
     evidence_free(&evidence);
     outcome_free(&outcome);
     return status;
+}
+
+rk_status rk_guess_stream(rk_profile *profile, rk_write_fn *write, void *context,
+                          const rk_guess_options *options, rk_error *error)
+{
+    rk_guess_options copy;
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    struct stream stream;
+    TRY(stream_open(&stream, write, context, error));
+    copy.report = stream.file;
+    return stream_close(&stream, rk_guess(profile, &copy, error), error);
 }

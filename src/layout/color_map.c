@@ -2,6 +2,7 @@
 
 #include "util/intern.h"
 #include "util/settings_file.h"
+#include "util/stream.h"
 
 struct entry {
     struct span name; /* Its `at` is NULL in an entry that is not in use. */
@@ -100,4 +101,12 @@ void rk_color_map_free(rk_color_map *map)
     intern_free(&map->names);
     vec_free(&map->entries);
     free(map);
+}
+
+rk_status rk_color_map_write_stream(const rk_color_map *map, rk_write_fn *write, void *context,
+                                    rk_error *error)
+{
+    struct stream stream;
+    TRY(stream_open(&stream, write, context, error));
+    return stream_close(&stream, rk_color_map_write(map, stream.file, error), error);
 }

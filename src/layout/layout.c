@@ -1,7 +1,18 @@
 /* The stage's entry points: settles the options, and makes a box of each node that is drawn. */
 #include "layout/layout.h"
 
+#include "util/options.h"
+
 #include <math.h>
+
+static const rk_layout_options DEFAULTS = {.version = RK_LAYOUT_OPTIONS_VERSION, .min_width = 1};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_layout_options, embed)}};
+
+rk_status rk_layout_options_init(rk_layout_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
 
 #define LARGEST_LENGTH 1e6
 
@@ -17,9 +28,8 @@ static double or_default(double value, double otherwise)
     return value != 0 ? value : otherwise;
 }
 
-static rk_layout_options with_defaults(const rk_layout_options *given)
+static rk_layout_options with_defaults(rk_layout_options options)
 {
-    rk_layout_options options = given ? *given : rk_layout_options_default();
     options.width = or_default(options.width, 1200);
     options.font_size = or_default(options.font_size, options.classic ? 12 : 11);
     /* A box lower than the font has no label, so a large font needs higher rows. */
@@ -51,7 +61,8 @@ static rk_status check_options(const rk_layout_options *options, rk_error *error
         {"the factor", options->factor, 0, 1e18},
         {"the total", options->total, -1, 1e19},
     };
-    TRY(check_version(options->version, 1, error));
+    TRY(check_enum((int)options->theme, RK_THEME_DARK, "rk_theme", error));
+    TRY(check_enum((int)options->shading, RK_SHADE_WIDTH, "rk_shading", error));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (!(numbers[i].value > numbers[i].above && numbers[i].value <= numbers[i].most))
             return fail_with(error, RK_ERROR_ARGUMENT, "%s must be above %.0f and at most %.0f",
@@ -61,7 +72,10 @@ static rk_status check_options(const rk_layout_options *options, rk_error *error
 
 double rk_layout_min_share(const rk_layout_options *options)
 {
-    rk_layout_options settled = with_defaults(options);
+    rk_layout_options given;
+    if (options_copy(&OPTIONS, &given, options, NULL) != RK_OK)
+        return 0;
+    rk_layout_options settled = with_defaults(given);
     double share = fmax(settled.min_share, settled.min_width / (settled.width - 2 * MARGIN));
     if (!settled.classic)
         share = fmin(share, FINEST_DETAIL / (settled.width - 2 * MARGIN));
@@ -141,13 +155,15 @@ static rk_status lay_out(struct layout *layout, rk_error *error)
 rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_options *options,
                     rk_error *error)
 {
-    struct layout layout = {.tree = tree, .options = with_defaults(options)};
-    rk_palette *default_palette = NULL;
+    rk_layout_options given;
     *picture = NULL;
+    TRY(options_copy(&OPTIONS, &given, options, error));
+    struct layout layout = {.tree = tree, .options = with_defaults(given)};
+    rk_palette *default_palette = NULL;
     TRY(check_options(&layout.options, error));
     if (tree->nodes.at[RK_ROOT].width <= 0)
         return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
-    layout.flattens_rows = !options || (!options->classic && options->frame_height == 0);
+    layout.flattens_rows = !given.classic && given.frame_height == 0;
     if (!layout.options.count_name)
         layout.options.count_name = intern_key(&tree->names, tree->unit).at;
     if (!layout.options.palette) {

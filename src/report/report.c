@@ -1,5 +1,17 @@
 #include "report/report.h"
 
+#include "util/options.h"
+#include "util/stream.h"
+
+static const rk_report_options DEFAULTS = {.version = RK_REPORT_OPTIONS_VERSION, .rows = 20};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_report_options, watch)}};
+
+rk_status rk_report_options_init(rk_report_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
+
 static int by_rank(const void *first, const void *second)
 {
     const struct row *a = first;
@@ -51,10 +63,10 @@ static rk_status fill(rk_report *report, const rk_profile *profile,
 rk_status rk_report_build(rk_report **report, const rk_profile *profile,
                           const rk_report_options *options, rk_error *error)
 {
-    const rk_report_options defaults = rk_report_options_default();
-    options = options ? options : &defaults;
+    rk_report_options copy;
     *report = NULL;
-    TRY(check_version(options->version, 1, error));
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    options = &copy;
     if (options->rows < 0 || !(options->gate >= 0))
         return fail_with(error, RK_ERROR_ARGUMENT, "a report's rows and gate cannot be negative");
     rk_report *made = calloc(1, sizeof *made);
@@ -98,6 +110,7 @@ struct selection select_rows(const rk_report *report, enum selection_kind kind)
 rk_status rk_report_write(const rk_report *report, rk_report_format format, FILE *out,
                           rk_error *error)
 {
+    TRY(check_enum((int)format, RK_REPORT_JSON, "rk_report_format", error));
     struct buffer text = {0};
     if (format == RK_REPORT_JSON)
         write_json_report(report, &text);
@@ -121,4 +134,12 @@ const char *rk_report_function(const rk_report *report, size_t rank, double *sha
     else if (share)
         *share = row->rank / (double)report->now.total;
     return row->name.at;
+}
+
+rk_status rk_report_write_stream(const rk_report *report, rk_report_format format,
+                                 rk_write_fn *write, void *context, rk_error *error)
+{
+    struct stream stream;
+    TRY(stream_open(&stream, write, context, error));
+    return stream_close(&stream, rk_report_write(report, format, stream.file, error), error);
 }

@@ -1,6 +1,17 @@
 #include "tree/tree.h"
 
+#include "util/options.h"
+
 #include <math.h>
+
+static const rk_tree_options DEFAULTS = {.version = RK_TREE_OPTIONS_VERSION};
+static const struct options_type OPTIONS = {
+    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_tree_options, right_to_left)}};
+
+rk_status rk_tree_options_init(rk_tree_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
 
 rk_tree *tree_new(const char *unit)
 {
@@ -59,10 +70,12 @@ static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_opt
 rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree_options *options,
                         rk_error *error)
 {
-    const rk_tree_options defaults = rk_tree_options_default();
-    options = options ? options : &defaults;
+    rk_tree_options copy;
     *tree = NULL;
-    TRY(check_version(options->version, 1, error));
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    options = &copy;
+    TRY(check_enum((int)copy.sort, RK_SORT_LINES, "rk_sort", error));
+    TRY(check_enum((int)copy.comparison, RK_COMPARE_CLASSIC, "rk_comparison", error));
     rk_tree *made = tree_new(rk_profile_unit(profile));
     if (!made)
         return fail_memory(error);

@@ -28,9 +28,7 @@ void error_set(rk_error *error, rk_status status, const char *format, ...)
 
 rk_status fail_errno(rk_error *error, const char *what)
 {
-    char cause[128] = "unknown error";
-    strerror_r(errno, cause, sizeof cause);
-    return fail_with(error, RK_ERROR_IO, "%s: %s", what, cause);
+    return fail_with(error, RK_ERROR_IO, "%s: %s", what, strerror(errno));
 }
 
 rk_status error_locate(rk_error *error, rk_status status, const char *place)
@@ -40,14 +38,6 @@ rk_status error_locate(rk_error *error, rk_status status, const char *place)
         error_set(error, status, "%s: %s", place, cause.message);
     }
     return status;
-}
-
-rk_status check_version(unsigned version, unsigned newest, rk_error *error)
-{
-    if (version >= 1 && version <= newest)
-        return RK_OK;
-    return fail_with(error, RK_ERROR_ARGUMENT,
-                     "options of version %u are not known; start from their _default()", version);
 }
 
 rk_status check_written(FILE *out, rk_error *error)

@@ -29,9 +29,6 @@ rk_status fail_errno(rk_error *error, const char *what);
 /* Puts "PLACE: " before the message, unless `status` is RK_OK. */
 rk_status error_locate(rk_error *error, rk_status status, const char *place);
 
-/* Refuses options that were not initialised, or that come from a later release. */
-rk_status check_version(unsigned version, unsigned newest, rk_error *error);
-
 /* Flushes `out`, and reports any write to it that has failed. */
 rk_status check_written(FILE *out, rk_error *error);
 
