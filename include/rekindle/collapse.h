@@ -29,9 +29,14 @@ typedef struct rk_collapse_options {
     bool strict;          /* A damaged record is an error, not a note. */
     rk_progress_fn *progress;
     void *progress_context;
+
+    /* Since version 2. keep_order implies the first two. */
+    bool keep_threads;  /* Keep each sample's thread, to select by it. */
+    bool keep_times;    /* Keep every sample with its time, to select by it. */
+    bool keep_evidence; /* Keep threads, stack addresses and a summary of times, for repair. */
 } rk_collapse_options;
 
-#define RK_COLLAPSE_OPTIONS_VERSION 1
+#define RK_COLLAPSE_OPTIONS_VERSION 2
 
 /* Fills options of that version with the defaults. Fails only if the version is not known. */
 RK_API rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version);

@@ -10,7 +10,9 @@
 
 static const rk_collapse_options DEFAULTS = {.version = RK_COLLAPSE_OPTIONS_VERSION};
 static const struct options_type OPTIONS = {
-    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_collapse_options, progress_context)}};
+    &DEFAULTS,
+    sizeof DEFAULTS,
+    {END_OF(rk_collapse_options, progress_context), END_OF(rk_collapse_options, keep_evidence)}};
 
 rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version)
 {
@@ -37,10 +39,6 @@ static rk_status choose_sample_type(rk_profile *profile, const char *name, rk_er
         return RK_OK;
     }
     int chosen = find_sample_type(profile, span_of(name));
-    if (chosen != NO_COLUMN && profile->is_chart && !profile->columns.at[chosen].step_values.count)
-        return fail_with(error, RK_ERROR_ARGUMENT,
-                         "the sample type '%s' has no order for a chart; give it by its name",
-                         name);
     if (chosen != NO_COLUMN) {
         if (chosen != profile->weight)
             profile->baseline = profile->baseline_counts = NO_COLUMN;
@@ -90,7 +88,9 @@ static rk_status read_profile(struct reading *reading)
         return fail_with(reading->error, RK_ERROR_EMPTY, "it has no samples%s%s",
                          reason ? "; " : "", reason ? reason : "");
     }
-    return choose_sample_type(profile, reading->options->sample_type, reading->error);
+    TRY(choose_sample_type(profile, reading->options->sample_type, reading->error));
+    recording_finish(profile, reading->traits);
+    return profile_check(profile, reading->error);
 }
 
 rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
@@ -102,10 +102,10 @@ rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *conte
     *profile = NULL;
     TRY(options_copy(&OPTIONS, &copy, options, error));
     TRY(check_reader_options(reading.options->reader_options, error));
-    reading.profile = profile_new();
+    reading.profile = reading_new_profile(&copy);
     if (!reading.profile)
         return fail_memory(error);
-    reading.profile->is_chart = reading.options->keep_order;
+    reading.traits.splits_samples = copy.split_samples;
 
     rk_status status = input_open(&reading.input, read, context, reading.options, error);
     reading.text.input = reading.input;

@@ -131,71 +131,15 @@ stack_id reading_take_stack(struct reading *reading, enum frame_order order)
     return stacks_add(&reading->profile->stacks, EMPTY_STACK, reading->frames.at, depth);
 }
 
-static sample_id add_sample(rk_profile *profile, struct sample sample)
+rk_profile *reading_new_profile(const rk_collapse_options *options)
 {
-    if (sample.stack == EMPTY_STACK) {
-        location_id location = symbols_add_named(&profile->symbols, SPAN(NO_STACK_NAME));
-        sample.stack = stacks_add_frame(&profile->stacks, EMPTY_STACK, location);
-        sample.context = sample.is_truncated = 0;
-    }
-    return profile_add_sample(profile, sample);
-}
-
-/* Samples say nothing of calls, so frames that look the same are taken to be the same. */
-static uint32_t frames_continued(const struct reading *reading, sample_id sample)
-{
-    const rk_profile *profile = reading->profile;
-    if (!profile->steps.count)
-        return 0;
-    stack_id stack = profile->samples.at[sample].stack;
-    stack_id last = profile->samples.at[vec_last(&profile->steps).sample].stack;
-    size_t shared = stacks_shared_names(&profile->stacks, &profile->symbols, last, stack);
-    bool splits = reading->lines_are_calls || reading->options->split_samples;
-    if (splits && shared && shared == stacks_depth(&profile->stacks, stack) &&
-        shared == stacks_depth(&profile->stacks, last))
-        shared--;
-    return (uint32_t)shared;
-}
-
-static sample_id add_values(rk_profile *profile, struct sample sample, int first_column,
-                            const struct decimal *values, size_t count)
-{
-    sample_id id = add_sample(profile, sample);
-    for (size_t i = 0; i < count; i++)
-        profile_add_value(profile, id, first_column + (int)i, values[i]);
-    return id;
-}
-
-void reading_add_uncharted(struct reading *reading, struct sample sample, int first_column,
-                           const struct decimal *values, size_t count)
-{
-    add_values(reading->profile, sample, first_column, values, count);
-}
-
-void reading_add_values(struct reading *reading, struct sample sample, int first_column,
-                        const struct decimal *values, size_t count)
-{
-    rk_profile *profile = reading->profile;
-    sample_id id = add_values(profile, sample, first_column, values, count);
-    if (!profile->is_chart || profile->fault != RK_OK)
-        return;
-    profile_add_step(profile, (struct step){id, 0, frames_continued(reading, id)});
-    for (size_t i = 0; i < count; i++)
-        profile_set_step_value(profile, first_column + (int)i, values[i]);
-}
-
-void reading_add(struct reading *reading, struct sample sample, struct decimal value)
-{
-    reading_add_values(reading, sample, 0, &value, 1);
-}
-
-void reading_add_stretch(struct reading *reading, const struct stretch *stretch)
-{
-    rk_profile *profile = reading->profile;
-    sample_id id = add_values(profile, stretch->sample, 0, &stretch->duration, 1);
-    if (!profile->is_chart)
-        return;
-    profile_add_step(profile, (struct step){id, stretch->lane, stretch->continues});
-    profile_set_step_value(profile, 0, stretch->duration);
-    profile_set_step_start(profile, 0, stretch->start);
+    rk_profile *profile = profile_new();
+    if (!profile)
+        return NULL;
+    profile->is_chart = options->keep_order;
+    profile->timeline.is_kept = options->keep_order || options->keep_times;
+    profile->evidence.is_kept = options->keep_evidence;
+    profile->keeps_threads =
+        options->keep_threads || options->keep_evidence || profile->timeline.is_kept;
+    return profile;
 }

@@ -3,7 +3,7 @@
 #define COLLAPSE_READING_H
 
 #include "collapse/input/text.h"
-#include "model/profile.h"
+#include "model/recording.h"
 
 /* Records that were skipped, and what was wrong with the first. */
 struct damage {
@@ -21,8 +21,8 @@ struct reading {
 
     uint64_t line; /* The number of the line last taken. */
     struct damage damage;
-    id_vec frames;        /* Pushed since the last stack was taken. */
-    bool lines_are_calls; /* In a chart, a sample equal to the last is a new call. */
+    id_vec frames;                  /* Pushed since the last stack was taken. */
+    struct recording_traits traits; /* A reader sets those that hold for its format. */
 
     struct text text;
     struct buffer block;
@@ -89,30 +89,18 @@ enum frame_order { ROOT_FIRST, LEAF_FIRST };
 /* Turns the pushed frames into a stack, and forgets them. */
 stack_id reading_take_stack(struct reading *reading, enum frame_order order);
 
-/* Adds a sample of a sampling profiler, with a value for each of `count` columns from
- * `first_column`. In a chart it follows the last, with which it shares all frames that are equal.
- * An empty stack becomes "[no stack]". */
-void reading_add_values(struct reading *reading, struct sample sample, int first_column,
-                        const struct decimal *values, size_t count);
+/* The lane of a thread, for a sample. A reader names the thread of every sample, or of none. */
+static inline lane_id reading_thread(struct reading *reading, const struct thread_facts *thread)
+{
+    return reading->profile->keeps_threads ? timeline_add_thread(reading->profile, thread) : 0;
+}
 
-/* The same for the first column alone. */
-void reading_add(struct reading *reading, struct sample sample, struct decimal value);
+static inline void reading_add(struct reading *reading, const struct observation *observation)
+{
+    recording_add(reading->profile, observation);
+}
 
-/* The same as reading_add_values() for sample types other than the chosen one. They get no steps,
- * which in a chart would part two calls of the chosen type. */
-void reading_add_uncharted(struct reading *reading, struct sample sample, int first_column,
-                           const struct decimal *values, size_t count);
-
-/* A time during which a traced stack was on top. */
-struct stretch {
-    struct sample sample;
-    uint32_t lane;        /* Dense, from 0. Each lane's stretches must arrive in time order. */
-    uint32_t continues;   /* Leading frames that are the same calls as in the lane's last. */
-    struct decimal start; /* On an axis that all lanes share, with its 0 at or before them all. */
-    struct decimal duration;
-};
-
-/* Adds the duration to the first column. In a chart, the stretch keeps its time. */
-void reading_add_stretch(struct reading *reading, const struct stretch *stretch);
+/* An empty profile that keeps what the options ask for. NULL when memory runs out. */
+rk_profile *reading_new_profile(const rk_collapse_options *options);
 
 #endif

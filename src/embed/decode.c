@@ -203,6 +203,17 @@ static uint32_t true_continues(const struct decoder *decoder, struct step step, 
     return (uint32_t)(shared - MIN(shared, new_calls));
 }
 
+/* A step lasts as long as it weighs. */
+static void set_step_time(rk_profile *profile, struct decimal start)
+{
+    const struct column *weights = &profile->columns.at[0];
+    int64_t weight = value_at(&weights->step_values, profile->steps.count - 1);
+    struct interval time = {timeline_ticks(profile, start, 0),
+                            timeline_ticks(profile, column_decimal(weights, MAX(weight, 0)), 0)};
+    timeline_extend(profile, time);
+    profile_set_step_time(profile, time);
+}
+
 static void take_steps(struct decoder *decoder)
 {
     rk_profile *profile = decoder->profile;
@@ -215,7 +226,8 @@ static void take_steps(struct decoder *decoder)
         if (!is_going(decoder))
             break;
         step = (struct step){decoder->samples.at[sample], step.lane + (uint32_t)(calls & 1),
-                             (uint32_t)(calls / 2)};
+                             (uint32_t)(calls / 2),
+                             decoder->flags & EMBED_HAS_STARTS ? TIMING_CALLS : TIMING_NONE};
         step.continues = true_continues(decoder, step, sample, last);
         last = sample;
         profile_add_step(profile, step);
@@ -225,7 +237,7 @@ static void take_steps(struct decoder *decoder)
             decoder->is_damaged |=
                 __builtin_add_overflow(start.digits, take_signed(decoder), &start.digits) ||
                 start.digits < 0;
-            profile_set_step_start(profile, 0, start);
+            set_step_time(profile, start);
         }
     }
 }

@@ -3,6 +3,8 @@
 #include "embed/outline.h"
 #include "util/deflate.h"
 
+#include <math.h>
+
 struct encoder {
     const rk_profile *profile;
     struct outline outline;
@@ -31,6 +33,12 @@ static void put_text(struct buffer *bytes, struct span text)
     buffer_add(bytes, text);
 }
 
+static bool has_starts(const rk_profile *profile)
+{
+    return profile->is_chart && profile_has_step_times(profile) &&
+           timeline_ticks_per_digit(profile, profile->weight) > 0;
+}
+
 static void choose_columns(struct encoder *encoder)
 {
     const rk_profile *profile = encoder->profile;
@@ -46,7 +54,7 @@ static void choose_columns(struct encoder *encoder)
     }
     encoder->flags |= profile->is_reshaped ? EMBED_IS_RESHAPED : 0;
     encoder->flags |= profile->is_chart ? EMBED_IS_CHART : 0;
-    encoder->flags |= encoder->columns[0]->step_starts.count ? EMBED_HAS_STARTS : 0;
+    encoder->flags |= has_starts(profile) ? EMBED_HAS_STARTS : 0;
 }
 
 static void put_header(struct encoder *encoder)
@@ -133,7 +141,6 @@ static void put_samples(struct encoder *encoder)
 static void put_steps(struct encoder *encoder)
 {
     const rk_profile *profile = encoder->profile;
-    const int64_vec *starts = &encoder->columns[0]->step_starts;
     uint32_t *order = profile_steps_by_lane(profile);
     encoder->bytes.failed |= !order;
     put_number(&encoder->bytes, profile->steps.count);
@@ -145,9 +152,12 @@ static void put_steps(struct encoder *encoder)
         put_number(&encoder->bytes, (uint64_t)step->continues * 2 + starts_lane);
         for (size_t column = 0; column < encoder->column_count; column++)
             put_signed(&encoder->bytes, value_at(&encoder->columns[column]->step_values, order[i]));
-        if (starts->count)
-            put_signed(&encoder->bytes, value_at(starts, order[i]) - last_start);
-        last_start = value_at(starts, order[i]);
+        if (has_starts(profile)) {
+            int64_t start = llround((double)profile->timeline.times.at[order[i]].start /
+                                    timeline_ticks_per_digit(profile, profile->weight));
+            put_signed(&encoder->bytes, start - last_start);
+            last_start = start;
+        }
     }
     free(order);
 }

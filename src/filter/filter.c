@@ -34,7 +34,7 @@ static struct sample filtered_sample(rk_profile *profile, struct sample old,
 {
     const id_vec *frames = &filtered->frames;
     const uint32_t *origins = filtered->origins.at;
-    struct sample sample = {.labels = old.labels};
+    struct sample sample = {.labels = old.labels, .lane = old.lane};
     sample.stack = stacks_add(&profile->stacks, EMPTY_STACK, frames->at, frames->count);
     while (sample.context < MIN(frames->count, UINT16_MAX) &&
            (origins[sample.context] < old.context || origins[sample.context] == ORIGIN_ADDED))
@@ -146,12 +146,6 @@ static rk_status rewrite_profile(struct filter *filter, rk_profile *profile, rk_
     return furthest == STEP_COUNT ? RK_OK : fail_empty(filter->rules.options, furthest, error);
 }
 
-static bool follows_at_once(const struct column *column, size_t previous, size_t step)
-{
-    int64_t gap = value_at(&column->step_starts, step) - value_at(&column->step_starts, previous);
-    return gap <= value_at(&column->step_values, previous);
-}
-
 static rk_status merge_calls(rk_profile *profile, rk_error *error)
 {
     uint32_t *order = profile_steps_by_lane(profile);
@@ -160,8 +154,7 @@ static rk_status merge_calls(rk_profile *profile, rk_error *error)
     for (size_t i = 1; i < profile->steps.count; i++) {
         const struct step *previous = &profile->steps.at[order[i - 1]];
         struct step *step = &profile->steps.at[order[i]];
-        if (step->lane == previous->lane &&
-            follows_at_once(profile_weight_column(profile), order[i - 1], order[i]))
+        if (profile_step_follows_at_once(profile, order[i - 1], order[i]))
             step->continues = (uint32_t)stacks_shared_names(
                 &profile->stacks, &profile->symbols, profile->samples.at[previous->sample].stack,
                 profile->samples.at[step->sample].stack);

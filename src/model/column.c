@@ -6,7 +6,6 @@ void column_free(struct column *column)
 {
     vec_free(&column->values);
     vec_free(&column->step_values);
-    vec_free(&column->step_starts);
 }
 
 int64_t column_total(const struct column *column)
@@ -32,9 +31,7 @@ rk_status column_raise_scale(struct column *column, int scale)
     int64_t factor = 1;
     bool fits = decimal_at_scale(column_decimal(column, 1), scale, &factor) &&
                 !__builtin_mul_overflow(column->magnitude, factor, &column->magnitude) &&
-                multiply_all(&column->values, factor) &&
-                multiply_all(&column->step_values, factor) &&
-                multiply_all(&column->step_starts, factor);
+                multiply_all(&column->values, factor) && multiply_all(&column->step_values, factor);
     column->scale = scale;
     return fits ? RK_OK : RK_ERROR_LIMIT;
 }
@@ -63,22 +60,12 @@ rk_status column_add(struct column *column, size_t sample, struct decimal value)
     return RK_OK;
 }
 
-static rk_status store(struct column *column, int64_vec *values, size_t index, struct decimal value)
+rk_status column_set_step_value(struct column *column, size_t step, struct decimal value)
 {
     int64_t digits = 0;
     TRY(to_digits(column, value, &digits));
-    if (!vec_extend(values, index + 1))
+    if (!vec_extend(&column->step_values, step + 1))
         return RK_ERROR_MEMORY;
-    values->at[index] = digits;
+    column->step_values.at[step] = digits;
     return RK_OK;
-}
-
-rk_status column_set_step_value(struct column *column, size_t step, struct decimal value)
-{
-    return store(column, &column->step_values, step, value);
-}
-
-rk_status column_set_step_start(struct column *column, size_t step, struct decimal start)
-{
-    return store(column, &column->step_starts, step, start);
 }

@@ -16,7 +16,6 @@ struct column {
     bool has_negatives;
     int64_vec values;
     int64_vec step_values;
-    int64_vec step_starts; /* Only if the steps have times, and this column is their duration. */
 };
 
 void column_free(struct column *column);
@@ -37,6 +36,5 @@ int64_t column_total(const struct column *column);
 rk_status column_raise_scale(struct column *column, int scale);
 rk_status column_add(struct column *column, size_t sample, struct decimal value);
 rk_status column_set_step_value(struct column *column, size_t step, struct decimal value);
-rk_status column_set_step_start(struct column *column, size_t step, struct decimal start);
 
 #endif

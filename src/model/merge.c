@@ -9,6 +9,7 @@ struct import {
     location_id *locations;
     stack_id *stacks;
     sample_id *samples;
+    lane_id first_lane;
 };
 
 static string_id import_string(const struct import *import, string_id id)
@@ -67,7 +68,11 @@ static void import_samples(const struct import *import)
         sample.stack = import->stacks[sample.stack];
         sample.labels = sample.labels ? import_labels(import, sample.labels) : 0;
         sample.join = sample.join ? import_join(import, sample.join) : 0;
+        sample.lane += import->into->keeps_threads ? import->first_lane : 0;
+        sample.addresses = evidence_copy_addresses(import->into, from, sample.addresses);
         import->samples[id] = profile_add_sample(import->into, sample);
+        evidence_add_sighting(import->into, import->samples[id],
+                              evidence_sighting(&from->evidence, id));
         for (size_t i = 0; i < from->columns.count; i++) {
             const struct column *column = &from->columns.at[i];
             if (import->columns[i] != NO_COLUMN)
@@ -77,28 +82,44 @@ static void import_samples(const struct import *import)
     }
 }
 
-static bool has_times(const rk_profile *profile)
+/* Each recording's threads stay its own, and its times count from its own start. A chart with
+ * neither carries on where the first ended. */
+static void import_lanes(struct import *import)
 {
-    return profile_weight_column(profile)->step_starts.count > 0;
+    rk_profile *into = import->into;
+    const rk_profile *from = import->from;
+    struct timeline *timeline = &into->timeline;
+    if (from->timeline.has_extent)
+        timeline_extend(into, from->timeline.extent);
+    if (!timeline->lanes.count && !from->timeline.lanes.count && !profile_has_step_times(from))
+        return;
+    import->first_lane = (lane_id)MAX(MAX(timeline->lanes.count, into->lane_count), 1);
+    size_t count = import->first_lane + MAX(MAX(from->timeline.lanes.count, from->lane_count), 1);
+    if (!profile_allocated(into, vec_reserve(&timeline->lanes, count)))
+        return;
+    for (lane_id id = (lane_id)timeline->lanes.count; id < count; id++) {
+        struct lane lane = id < import->first_lane ? timeline_lane(into, id)
+                                                   : timeline_lane(from, id - import->first_lane);
+        lane.name = import_string(import, lane.name);
+        timeline->lanes.at[timeline->lanes.count++] = lane;
+    }
 }
 
-/* A chart with times gets lanes of its own. One without carries on where the first ended. */
 static void import_steps(const struct import *import)
 {
     const rk_profile *from = import->from;
-    uint32_t first_lane = has_times(from) ? import->into->lane_count : 0;
     for (size_t id = 0; id < from->steps.count; id++) {
         struct step step = from->steps.at[id];
         step.sample = import->samples[step.sample];
-        step.lane += first_lane;
+        step.lane += import->first_lane;
         profile_add_step(import->into, step);
+        if (profile_has_step_times(from))
+            profile_set_step_time(import->into, from->timeline.times.at[id]);
         for (size_t i = 0; i < from->columns.count; i++) {
             const struct column *column = &from->columns.at[i];
-            profile_set_step_value(import->into, import->columns[i],
-                                   column_decimal(column, value_at(&column->step_values, id)));
-            if (id < column->step_starts.count)
-                profile_set_step_start(import->into, import->columns[i],
-                                       column_decimal(column, column->step_starts.at[id]));
+            if (import->columns[i] != NO_COLUMN)
+                profile_set_step_value(import->into, import->columns[i],
+                                       column_decimal(column, value_at(&column->step_values, id)));
         }
     }
 }
@@ -125,6 +146,7 @@ static bool import_begin(struct import *import, rk_profile *into, const rk_profi
     for (size_t i = 0; i < from->columns.count; i++)
         import->columns[i] = NO_COLUMN;
     into->is_reshaped |= from->is_reshaped;
+    import_lanes(import);
     import_stacks(import);
     import_strings(import, &into->notes, &from->notes);
     return true;
@@ -186,7 +208,8 @@ rk_status rk_profile_merge(rk_profile *profile, const rk_profile *other, rk_erro
     if ((profile->baseline == NO_COLUMN) != (other->baseline == NO_COLUMN))
         return fail_with(error, RK_ERROR_DATA,
                          "a differential cannot be merged with a plain profile");
-    if (profile->is_chart != other->is_chart || has_times(profile) != has_times(other))
+    if (profile->is_chart != other->is_chart ||
+        profile_has_step_times(profile) != profile_has_step_times(other))
         return fail_with(error, RK_ERROR_DATA,
                          "a chart can only be merged with one of its own kind");
 
@@ -222,6 +245,7 @@ rk_status rk_profile_compare(rk_profile *profile, const rk_profile *before, rk_e
             profile->baseline_counts = import.columns[before->counts];
         }
         import_samples(&import);
+        import_steps(&import);
         profile_set_baseline(profile, import.columns[before->weight]);
     }
     return import_end(&import, error);

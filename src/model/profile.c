@@ -4,7 +4,7 @@
 #include "util/limits.h"
 
 _Static_assert(sizeof(struct label) == 24, "padding would be hashed");
-_Static_assert(sizeof(struct sample) == 16, "padding would be hashed");
+_Static_assert(sizeof(struct sample) == 24, "padding would be hashed");
 
 rk_profile *profile_new(void)
 {
@@ -14,7 +14,7 @@ rk_profile *profile_new(void)
     profile->weight = profile->baseline = NO_COLUMN;
     profile->counts = profile->baseline_counts = NO_COLUMN;
     profile->format = "";
-    if (stacks_init(&profile->stacks))
+    if (stacks_init(&profile->stacks) && stacks_init(&profile->evidence.address_stacks))
         return profile;
     rk_profile_free(profile);
     return NULL;
@@ -34,6 +34,8 @@ void rk_profile_free(rk_profile *profile)
         column_free(&profile->columns.at[i]);
     vec_free(&profile->columns);
     vec_free(&profile->steps);
+    timeline_free(&profile->timeline);
+    sample_evidence_free(&profile->evidence);
     vec_free(&profile->provenance.comments);
     vec_free(&profile->notes);
     free(profile);
@@ -50,7 +52,8 @@ void profile_fault(rk_profile *profile, rk_status status, const char *cause)
 rk_status profile_check(const rk_profile *profile, rk_error *error)
 {
     if (symbols_failed(&profile->symbols) || profile->stacks.failed || profile->label_sets.failed ||
-        profile->joins.failed)
+        profile->joins.failed || profile->evidence.addresses.failed ||
+        profile->evidence.address_stacks.failed)
         return fail_memory(error);
     if (profile->fault != RK_OK)
         return fail_with(error, profile->fault, "%s", profile->fault_cause);
@@ -164,11 +167,20 @@ void profile_set_step_value(rk_profile *profile, int column, struct decimal valu
                                                           profile->steps.count - 1, value));
 }
 
-void profile_set_step_start(rk_profile *profile, int column, struct decimal start)
+void profile_set_step_time(rk_profile *profile, struct interval time)
 {
-    if (profile->fault == RK_OK)
-        note_column_status(profile, column_set_step_start(&profile->columns.at[column],
-                                                          profile->steps.count - 1, start));
+    struct timeline *timeline = &profile->timeline;
+    if (profile->fault == RK_OK &&
+        profile_allocated(profile, vec_extend(&timeline->times, profile->steps.count)))
+        vec_last(&timeline->times) = time;
+}
+
+bool profile_step_follows_at_once(const rk_profile *profile, size_t previous, size_t step)
+{
+    const struct interval *times = profile->timeline.times.at;
+    return profile->steps.at[previous].lane == profile->steps.at[step].lane &&
+           (!profile_has_step_times(profile) ||
+            times[step].start - times[previous].start <= times[previous].length);
 }
 
 uint32_t *profile_steps_by_lane(const rk_profile *profile)

@@ -6,14 +6,16 @@
 #define MODEL_PROFILE_H
 
 #include "model/column.h"
+#include "model/evidence.h"
+#include "model/join.h"
 #include "model/stacks.h"
+#include "model/timeline.h"
 #include "util/error.h"
 
 #include <rekindle/profile.h>
 
 typedef uint32_t sample_id;
 typedef uint32_t labels_id;
-typedef uint32_t join_id;
 
 /* Has either a text, or a number and perhaps its unit. */
 struct label {
@@ -29,31 +31,15 @@ struct labels {
     size_t count;
 };
 
-/* How a sample got its guessed frames. Its recorded stack is what is left without them, with the
- * marker, if it had one, in their place. */
-struct join {
-    string_id marker;
-    uint32_t overlap;    /* 0 if the stack could not be placed. */
-    uint32_t confidence; /* In percent. */
-};
-
-/* Joins below this confidence are drawn fainter. */
-enum { WEAK_CONFIDENCE = 50 };
-
 /* All that tells one sample from another. Its values are in the columns. */
 struct sample {
     stack_id stack;
     labels_id labels;
     join_id join;
+    lane_id lane; /* Its thread, if the profile keeps threads, and otherwise 0. */
+    addresses_id addresses;
     uint16_t context;      /* How many leading frames name a process or thread. */
     uint16_t is_truncated; /* The frame after those is the profiler's marker of a lost root. */
-};
-
-/* An ordered sample: one stretch of a chart. A lane's steps are in time order. */
-struct step {
-    sample_id sample;
-    uint32_t lane;      /* Dense, from 0. */
-    uint32_t continues; /* Leading frames that are the same calls as in the lane's last step. */
 };
 
 /* What pprof says about a whole profile. */
@@ -87,7 +73,10 @@ struct rk_profile {
     bool is_reshaped; /* A filter has moved its roots, so false ones are no sign of a cut. */
     bool is_chart;
     VEC(struct step) steps;
-    uint32_t lane_count;
+    uint32_t lane_count; /* One more than the greatest lane of any step. */
+    bool keeps_threads;  /* Equal stacks of two threads stay two samples. */
+    struct timeline timeline;
+    struct sample_evidence evidence;
 
     const char *format;
     struct provenance provenance;
@@ -147,7 +136,15 @@ void profile_add_value(rk_profile *profile, sample_id sample, int column, struct
 /* Adds a step, which the other two then describe. Its sample's values are not changed. */
 void profile_add_step(rk_profile *profile, struct step step);
 void profile_set_step_value(rk_profile *profile, int column, struct decimal value);
-void profile_set_step_start(rk_profile *profile, int column, struct decimal start);
+void profile_set_step_time(rk_profile *profile, struct interval time);
+
+static inline bool profile_has_step_times(const rk_profile *profile)
+{
+    return profile->timeline.times.count > 0;
+}
+
+/* Whether two steps are of one lane, with no gap in time between them. */
+bool profile_step_follows_at_once(const rk_profile *profile, size_t previous, size_t step);
 
 /* The indexes of the steps, lane after lane, for free(). NULL when memory runs out. */
 uint32_t *profile_steps_by_lane(const rk_profile *profile);

@@ -38,38 +38,42 @@ static void carry_values(const struct rewrite *rewrite, struct column *column)
     column->values = values;
 }
 
-static void drop_step_values(const struct rewrite *rewrite, int64_vec *values)
+static void carry_sightings(const struct rewrite *rewrite)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < values->count; i++)
-        if (rewrite->new_samples[rewrite->profile->steps.at[i].sample] != SAMPLE_DROPPED)
-            values->at[kept++] = values->at[i];
-    values->count = kept;
+    struct sample_evidence *evidence = &rewrite->profile->evidence;
+    struct sample_evidence old = *evidence;
+    evidence->sightings.at = NULL;
+    vec_free(&evidence->sightings);
+    for (sample_id id = 0; id < old.sightings.count; id++)
+        if (rewrite->new_samples[id] != SAMPLE_DROPPED)
+            evidence_add_sighting(rewrite->profile, rewrite->new_samples[id], old.sightings.at[id]);
+    vec_free(&old.sightings);
 }
 
 static void carry_steps(const struct rewrite *rewrite)
 {
     rk_profile *profile = rewrite->profile;
-    size_t kept = 0;
-    for (size_t i = 0; i < profile->steps.count; i++) {
-        struct step step = profile->steps.at[i];
-        step.sample = rewrite->new_samples[step.sample];
-        if (step.sample != SAMPLE_DROPPED)
-            profile->steps.at[kept++] = step;
+    id_vec kept = {0};
+    if (!profile_allocated(profile, vec_reserve(&kept, profile->steps.count)))
+        return;
+    for (uint32_t i = 0; i < profile->steps.count; i++) {
+        struct step *step = &profile->steps.at[i];
+        step->sample = rewrite->new_samples[step->sample];
+        if (step->sample != SAMPLE_DROPPED)
+            kept.at[kept.count++] = i;
     }
-    profile->steps.count = kept;
+    if (kept.count < profile->steps.count)
+        timeline_keep_steps(profile, kept.at, kept.count);
+    vec_free(&kept);
 }
 
 void rewrite_finish(struct rewrite *rewrite)
 {
     rk_profile *profile = rewrite->profile;
     stacks_free(&rewrite->old_stacks);
-    for (size_t i = 0; i < profile->columns.count; i++) {
-        struct column *column = &profile->columns.at[i];
-        carry_values(rewrite, column);
-        drop_step_values(rewrite, &column->step_values);
-        drop_step_values(rewrite, &column->step_starts);
-    }
+    for (size_t i = 0; i < profile->columns.count; i++)
+        carry_values(rewrite, &profile->columns.at[i]);
+    carry_sightings(rewrite);
     carry_steps(rewrite);
     free(rewrite->old_samples);
     free(rewrite->new_samples);

@@ -103,6 +103,7 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settle_picture(settings);
     settings->collapse.reader_options = items_of(&settings->reader_options);
     settings->collapse.split_samples = settings->calls == 0;
+    settings->collapse.keep_evidence = repairs;
     settings->collapse.keep_call_sites = repairs || settings->filter.by_line;
     /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */
     const rk_guess_options *guess = &settings->guess;

@@ -56,7 +56,9 @@ static bool add_step(struct chart *chart, size_t index)
     if (!stacks_frames(&profile->stacks, sample->stack, &chart->frames))
         return false;
     close_calls(chart, MIN(step->continues, chart->frames.count));
-    chart->now = fmax(chart->now, (double)value_at(&column->step_starts, index));
+    double ticks = timeline_ticks_per_digit(profile, profile->weight);
+    if (profile_has_step_times(profile) && ticks > 0)
+        chart->now = fmax(chart->now, (double)profile->timeline.times.at[index].start / ticks);
     if (!open_calls(chart, step->lane))
         return false;
 

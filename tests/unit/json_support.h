@@ -16,7 +16,11 @@ static inline void assert_steps(const rk_profile *profile, const char *expected)
     for (size_t i = 0; i < profile->steps.count; i++) {
         struct step step = profile->steps.at[i];
         buffer_printf(&text, "%u ", step.lane);
-        buffer_add_decimal(&text, column_decimal(weights, value_at(&weights->step_starts, i)));
+        double start = profile_has_step_times(profile)
+                           ? (double)profile->timeline.times.at[i].start /
+                                 timeline_ticks_per_digit(profile, profile->weight)
+                           : 0;
+        buffer_add_decimal(&text, column_decimal(weights, (int64_t)(start + 0.5)));
         buffer_add_char(&text, '+');
         buffer_add_decimal(&text, column_decimal(weights, value_at(&weights->step_values, i)));
         buffer_add_char(&text, ' ');

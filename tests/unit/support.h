@@ -17,10 +17,10 @@
 /* A list of strings that ends in NULL, for options. */
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-#define READ_WITH(...) (&(rk_collapse_options){.version = 1, __VA_ARGS__})
-#define FILTER_WITH(...) (&(rk_filter_options){.version = 1, __VA_ARGS__})
-#define LAYOUT_WITH(...) (&(rk_layout_options){.version = 1, __VA_ARGS__})
-#define EXPORT_WITH(...) (&(rk_export_options){.version = 1, __VA_ARGS__})
+#define READ_WITH(...) (&(rk_collapse_options){.version = RK_COLLAPSE_OPTIONS_VERSION, __VA_ARGS__})
+#define FILTER_WITH(...) (&(rk_filter_options){.version = RK_FILTER_OPTIONS_VERSION, __VA_ARGS__})
+#define LAYOUT_WITH(...) (&(rk_layout_options){.version = RK_LAYOUT_OPTIONS_VERSION, __VA_ARGS__})
+#define EXPORT_WITH(...) (&(rk_export_options){.version = RK_EXPORT_OPTIONS_VERSION, __VA_ARGS__})
 
 #define assert_ok(call)                                                                            \
     do {                                                                                           \

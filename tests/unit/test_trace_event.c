@@ -204,12 +204,10 @@ static int64_t time_under(const rk_profile *profile, const char *name)
 
 static void assert_lanes_never_overlap(const rk_profile *profile)
 {
-    const struct column *times = profile_weight_column(profile);
+    const struct interval *times = profile->timeline.times.at;
     for (size_t i = 1; i < profile->steps.count; i++)
         if (profile->steps.at[i].lane == profile->steps.at[i - 1].lane)
-            assert_true(value_at(&times->step_starts, i) >=
-                        value_at(&times->step_starts, i - 1) +
-                            value_at(&times->step_values, i - 1));
+            assert_true(times[i].start >= times[i - 1].start + times[i - 1].length);
 }
 
 TEST(however_calls_overlap_each_keeps_its_duration)

@@ -104,7 +104,8 @@ bool call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
     if (!row || !has_weight)
         return false;
     struct sample sample = {.stack = call_tree_stack(tree, row), .context = context};
-    reading_add_values(tree->reading, sample, 0, values, count);
+    reading_add(tree->reading,
+                &(struct observation){.sample = sample, .values = values, .value_count = count});
     return true;
 }
 

@@ -87,7 +87,7 @@ void dump_add_counted(struct dump *dump, struct span count)
 {
     struct decimal value;
     if (dump_parse_count(dump, count, &value))
-        reading_add(dump->reading, dump_take_sample(dump), value);
+        reading_add(dump->reading, WEIGHED(dump_take_sample(dump), value));
 }
 
 void dump_skip_uncounted(struct dump *dump)

@@ -143,7 +143,9 @@ static void close_entry(struct bpftrace *bpftrace, struct span value)
         struct decimal values[LIMIT_SAMPLE_TYPES] = {[DUMP_SAMPLES_COLUMN] = count};
         int column = column_of_map(bpftrace);
         values[column] = count;
-        reading_add_values(dump->reading, dump_take_sample(dump), 0, values, (size_t)column + 1);
+        reading_add(dump->reading, &(struct observation){.sample = dump_take_sample(dump),
+                                                         .values = values,
+                                                         .value_count = (size_t)column + 1});
     }
 }
 

@@ -131,8 +131,10 @@ static rk_status add_records(struct parsed *parsed, struct reading *reading, siz
     TRY(parsed_resolve(parsed, reading));
     for (size_t i = 0; i < parsed->records.count; i++) {
         const struct record *record = &parsed->records.at[i];
-        reading_add_values(reading, record->sample, 0, &parsed->values.at[record->first_value],
-                           counts);
+        reading_add(reading,
+                    &(struct observation){.sample = record->sample,
+                                          .values = &parsed->values.at[record->first_value],
+                                          .value_count = counts});
     }
     return RK_OK;
 }
@@ -200,13 +202,11 @@ static rk_status add_columns(struct folded *folded)
 static rk_status begin_pairs(struct folded *folded)
 {
     const struct reading *reading = folded->reading;
-    folded->pairs = (struct reading){.profile = profile_new(),
+    folded->pairs = (struct reading){.profile = reading_new_profile(reading->options),
                                      .options = reading->options,
-                                     .error = reading->error,
-                                     .lines_are_calls = true};
+                                     .error = reading->error};
     if (!folded->pairs.profile)
         return fail_memory(reading->error);
-    folded->pairs.profile->is_chart = reading->profile->is_chart;
     add_count_columns(folded->pairs.profile, PAIR);
     return profile_check(folded->pairs.profile, reading->error);
 }
@@ -231,7 +231,7 @@ static rk_status read_folded(struct reading *reading)
         .release = release_worker,
     };
     struct folded folded = {.reading = reading};
-    reading->lines_are_calls = true;
+    reading->traits.splits_samples = true;
     TRY(add_columns(&folded));
     rk_status status = folded.may_be_pairs ? begin_pairs(&folded) : RK_OK;
     if (status == RK_OK)

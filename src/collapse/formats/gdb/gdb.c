@@ -73,7 +73,7 @@ static void settle_lone_frame(struct gdb *gdb, location_id next_leaf)
         gdb->echoes++;
     } else {
         stack_id stack = stacks_add_frame(&profile->stacks, EMPTY_STACK, gdb->lone_frame);
-        reading_add(reading, (struct sample){.stack = stack}, WHOLE(1));
+        reading_add(reading, WEIGHED((struct sample){.stack = stack}, WHOLE(1)));
     }
     gdb->lone_frame = 0;
 }
@@ -95,7 +95,7 @@ static void finish_backtrace(struct gdb *gdb)
     else if (frames->count == 1 && !backtrace->has_header && !gdb->dump.is_truncated)
         gdb->lone_frame = frames->at[0];
     else
-        reading_add(reading, dump_take_sample(&gdb->dump), WHOLE(1));
+        reading_add(reading, WEIGHED(dump_take_sample(&gdb->dump), WHOLE(1)));
     dump_discard(&gdb->dump);
     gdb->backtrace = (struct backtrace){0};
 }

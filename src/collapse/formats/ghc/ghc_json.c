@@ -110,7 +110,9 @@ static void add_costs(struct node_table *table, uint32_t node, const struct cost
     }
     struct sample sample = {0};
     if (has_costs && node_table_stack(table, node, EMPTY_STACK, &sample.stack))
-        reading_add_values(table->reading, sample, 0, values, COUNT_OF(values));
+        reading_add(table->reading, &(struct observation){.sample = sample,
+                                                          .values = values,
+                                                          .value_count = COUNT_OF(values)});
     else if (has_costs)
         reading_skip(table->reading, "node %u, or one above it, names no listed cost centre",
                      node + 1);

@@ -60,7 +60,9 @@ static void weigh_row(struct weighed_tree *tree, row_id id, double weight, bool 
         .stack = turns ? turned_stack(tree, id) : call_tree_stack(&tree->calls, id),
         .context = (uint16_t)MIN(tree->calls.rows.at[row->context_end].depth, UINT16_MAX),
     };
-    reading_add_values(reading, sample, 0, values, reading->profile->columns.count);
+    reading_add(reading, &(struct observation){.sample = sample,
+                                               .values = values,
+                                               .value_count = reading->profile->columns.count});
 }
 
 static void weigh_by_self(struct weighed_tree *tree)

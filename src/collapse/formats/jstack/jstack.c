@@ -83,7 +83,7 @@ static void finish_thread(struct jstack *jstack)
     if (thread->is_open && !thread->is_damaged) {
         put_carrier_last(&reading->frames, thread->carrier_frames);
         if (reading->options->keep_idle || is_running(thread, reading->frames.count > 0))
-            reading_add(reading, dump_take_sample(&jstack->dump), WHOLE(1));
+            reading_add(reading, WEIGHED(dump_take_sample(&jstack->dump), WHOLE(1)));
         else
             jstack->hidden++;
     }

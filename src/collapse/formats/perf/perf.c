@@ -2,6 +2,7 @@
 #include "collapse/common/blocks.h"
 #include "collapse/formats/perf/parse.h"
 #include "collapse/reader.h"
+#include "util/limits.h"
 
 /* The first column counts the samples of the chosen event. */
 enum { COUNTS_COLUMN };
@@ -48,11 +49,13 @@ static void add_sample(struct perf *perf, struct sample sample, int column, stru
 {
     rk_profile *profile = perf->reading->profile;
     perf->samples_in_column.at[column]++;
-    if (column == profile->weight)
-        reading_add(perf->reading, sample, WHOLE(1));
-    reading_add_uncharted(perf->reading, sample, column, &period, 1);
-    if (column == profile->weight && profile->is_chart)
-        profile_set_step_value(profile, column, period);
+    struct decimal values[LIMIT_SAMPLE_TYPES];
+    memset(values, 0, (size_t)column * sizeof *values);
+    values[0] = WHOLE(column == profile->weight);
+    values[column] = period;
+    reading_add(perf->reading, &(struct observation){.sample = sample,
+                                                     .values = values,
+                                                     .value_count = (size_t)column + 1});
 }
 
 static rk_status commit_block(void *worker, void *shared)
@@ -122,6 +125,7 @@ static void choose_event(struct perf *perf, const char *sample_type)
 
 static rk_status read_perf(struct reading *reading)
 {
+    reading->traits.interleaves_types = true;
     static const struct block_format format = {
         .worker_size = sizeof(struct perf_parser),
         .whole_records = perf_whole_samples,

@@ -108,7 +108,8 @@ static void add_sample(void *context, const void *record)
         values[i] = (struct decimal){given->values[i], pprof->scales[i]};
     struct sample sample = {.stack = pprof_tables_stack(&pprof->tables, given)};
     sample.labels = read_labels(pprof, given);
-    reading_add_values(reading, sample, 0, values, types);
+    reading_add(reading,
+                &(struct observation){.sample = sample, .values = values, .value_count = types});
 }
 
 static rk_status read_records(struct pprof *pprof)

@@ -1,7 +1,7 @@
 /* speedscope's own format: profiles, most often one for each thread, over one list of frames. A
  * profile is either weighted samples, or events that open and close calls. */
 #include "collapse/common/json_head.h"
-#include "collapse/common/lane.h"
+#include "collapse/common/tracer.h"
 #include "collapse/formats/speedscope/measures.h"
 #include "collapse/reader.h"
 
@@ -24,10 +24,10 @@ static bool is_earlier(struct decimal a, struct decimal b)
                                                : decimal_to_double(a) < decimal_to_double(b);
 }
 
-static void advance_to(struct lane *lane, const struct group *group, struct decimal time)
+static void advance_to(struct tracer *lane, const struct group *group, struct decimal time)
 {
     if (decimal_subtract(time, group->origin, &time))
-        lane_advance(lane, time);
+        tracer_advance(lane, time);
     else
         profile_fault(group->reading->profile, RK_ERROR_LIMIT,
                       "the events span more than the limit of 2^63 - 1, counted in their smallest "
@@ -35,7 +35,7 @@ static void advance_to(struct lane *lane, const struct group *group, struct deci
 }
 
 /* Returns NULL, or what is wrong with the event. */
-static const char *add_event(struct lane *lane, const struct group *group,
+static const char *add_event(struct tracer *lane, const struct group *group,
                              const struct speedscope_event *event, struct decimal now)
 {
     if (event->frame >= group->file->frames.count)
@@ -47,13 +47,13 @@ static const char *add_event(struct lane *lane, const struct group *group,
         return "closes a frame that is not on top";
     advance_to(lane, group, event->at);
     if (event->opens)
-        lane_begin(lane, lane->calls.count, location);
+        tracer_begin(lane, lane->calls.count, location);
     else
-        lane_end(lane, lane->calls.count - 1);
+        tracer_end(lane, lane->calls.count - 1);
     return NULL;
 }
 
-static void add_events(struct lane *lane, const struct group *group, size_t position)
+static void add_events(struct tracer *lane, const struct group *group, size_t position)
 {
     const struct speedscope_profile *profile = &group->file->profiles.at[position];
     struct decimal now = group->origin;
@@ -93,19 +93,20 @@ static stack_id *resolve_stacks(const struct group *group, const struct stacks *
 }
 
 /* Beside profiles of events, whose steps have times, samples need a lane and times too. */
-static void add_sample(struct lane *lane, const struct group *group, stack_id stack,
+static void add_sample(struct tracer *lane, const struct group *group, stack_id stack,
                        struct decimal weight)
 {
     struct sample sample = {.stack = stack, .context = lane->context != EMPTY_STACK};
-    if (!lane->is_charted)
-        reading_add_uncharted(group->reading, sample, group->column, &weight, 1);
-    else if (group->has_events)
-        lane_add_sample(lane, stack, weight);
+    if (lane->is_charted && group->has_events)
+        tracer_add_sample(lane, stack, weight);
     else
-        reading_add_values(group->reading, sample, group->column, &weight, 1);
+        reading_add(group->reading, &(struct observation){.sample = sample,
+                                                          .values = &weight,
+                                                          .value_count = 1,
+                                                          .first_column = group->column});
 }
 
-static void add_samples(struct lane *lane, const struct group *group, size_t position)
+static void add_samples(struct tracer *lane, const struct group *group, size_t position)
 {
     const struct speedscope_profile *profile = &group->file->profiles.at[position];
     stack_id *stacks = resolve_stacks(group, &profile->stacks, lane->context);
@@ -161,18 +162,19 @@ static void add_group(struct reading *reading, const struct speedscope *file, in
     for (size_t i = 0; i < file->profiles.count; i++) {
         if (speedscope_column(&file->profiles.at[i], reading) != column)
             continue;
-        struct lane lane = {.reading = reading,
-                            .column = column,
-                            .is_charted = column == 0,
-                            .context = context_of(&group, i)};
+        struct tracer lane = {.reading = reading,
+                              .column = column,
+                              .is_charted = column == 0,
+                              .context = context_of(&group, i)};
         add_events(&lane, &group, i);
         add_samples(&lane, &group, i);
-        lane_free(&lane);
+        tracer_free(&lane);
     }
 }
 
 static rk_status read_speedscope(struct reading *reading)
 {
+    reading->traits.interleaves_types = true;
     struct speedscope file = {0};
     rk_status status = speedscope_parse(&file, reading);
     if (status == RK_OK)

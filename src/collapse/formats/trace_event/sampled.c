@@ -151,10 +151,11 @@ static void add_frame_sample(struct node_table *frames, const struct frame_sampl
         !node_table_stack(frames, node_table_find(frames, id), output->context, &sample.stack))
         reading_skip(reading, "event %ju names the frame '%.*s', which has no stack in stackFrames",
                      (uintmax_t)recorded->number, SPAN_QUOTE(id));
-    else if (output->is_charted)
-        reading_add_values(reading, sample, column, &recorded->weight, 1);
     else
-        reading_add_uncharted(reading, sample, column, &recorded->weight, 1);
+        reading_add(reading, &(struct observation){.sample = sample,
+                                                   .values = &recorded->weight,
+                                                   .value_count = 1,
+                                                   .first_column = column});
 }
 
 void sampled_finish(struct sampled *sampled, const struct threads *threads,

@@ -3,9 +3,9 @@
  * Calls on threads, async spans and samples can all describe the same time. So each is a sample
  * type of its own, and only the chosen one is charted. */
 #include "collapse/common/json_head.h"
+#include "collapse/formats/trace_event/lanes.h"
 #include "collapse/formats/trace_event/sampled.h"
 #include "collapse/formats/trace_event/spans.h"
-#include "collapse/formats/trace_event/timeline.h"
 #include "collapse/reader.h"
 
 /* The default is the first that the trace has. */
@@ -126,7 +126,7 @@ static void add_spans(struct trace *trace, enum source source, bool is_chosen)
 {
     struct reading *reading = trace->reading;
     struct span_set *set = source == SOURCE_CALLS ? &trace->spans.on_threads : &trace->spans.async;
-    struct timeline timeline = {
+    struct lane_plan timeline = {
         .reading = reading,
         .threads = &trace->threads,
         .column = profile_add_column(reading->profile, span_of(SOURCES[source].sample_type),
@@ -134,7 +134,7 @@ static void add_spans(struct trace *trace, enum source source, bool is_chosen)
         .is_charted = is_chosen,
         .is_concurrent = source == SOURCE_ASYNC,
     };
-    timeline_add(&timeline, &set->calls);
+    lanes_add(&timeline, &set->calls);
     if (is_chosen && set->unfinished)
         reading_note(reading, "calls that never end run to the end of the trace (%zu)",
                      set->unfinished);
@@ -206,6 +206,7 @@ static void add_sources(struct trace *trace)
 
 static rk_status read_trace(struct reading *reading)
 {
+    reading->traits.interleaves_types = true;
     struct trace trace = {
         .reading = reading,
         .threads = {.profile = reading->profile},

@@ -88,11 +88,11 @@ static bool add_hits(struct conversion *conversion, uint32_t node, int64_t hits,
     struct decimal values[] = {microseconds_of(time), WHOLE(hits)};
     if (span_is(name, "(idle)") && !output->reading->options->keep_idle) {
         output->idle_samples += (uint64_t)hits;
-    } else if (output->is_charted) {
-        reading_add_values(output->reading, sample, output->time_column, values, COUNT_OF(values));
     } else {
-        reading_add_uncharted(output->reading, sample, output->time_column, values,
-                              COUNT_OF(values));
+        reading_add(output->reading, &(struct observation){.sample = sample,
+                                                           .values = values,
+                                                           .value_count = COUNT_OF(values),
+                                                           .first_column = output->time_column});
     }
     return true;
 }

@@ -51,8 +51,10 @@ static void add_sample(struct dump *dump, const struct xctrace_row *row)
     struct decimal values[LIMIT_SAMPLE_TYPES] = {[DUMP_SAMPLES_COLUMN] = {.digits = 1}};
     if (dump_parse_count(dump, row->weight, &values[column]) &&
         parse_counters(dump, row->counters, values))
-        reading_add_values(dump->reading, (struct sample){.stack = row->stack}, 0, values,
-                           profile->columns.count);
+        reading_add(dump->reading,
+                    &(struct observation){.sample = (struct sample){.stack = row->stack},
+                                          .values = values,
+                                          .value_count = profile->columns.count});
 }
 
 static void take_row(void *context, const struct xctrace_row *row)

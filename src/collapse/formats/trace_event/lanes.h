@@ -3,13 +3,13 @@
  * At each moment a thread's stack is its open calls, longest first. Where two overlap without
  * nesting, the shorter is thus cut in two: both keep their whole time, and the thread's time counts
  * once. Concurrent calls are never cut. Each tree of them gets a lane that is free. */
-#ifndef COLLAPSE_FORMATS_TRACE_EVENT_TIMELINE_H
-#define COLLAPSE_FORMATS_TRACE_EVENT_TIMELINE_H
+#ifndef COLLAPSE_FORMATS_TRACE_EVENT_LANES_H
+#define COLLAPSE_FORMATS_TRACE_EVENT_LANES_H
 
 #include "collapse/formats/trace_event/calls.h"
 #include "collapse/reading.h"
 
-struct timeline {
+struct lane_plan {
     struct reading *reading;
     const struct threads *threads;
     int column;
@@ -18,6 +18,6 @@ struct timeline {
 };
 
 /* Each call must end after it starts. They are changed and reordered. */
-void timeline_add(const struct timeline *timeline, call_vec *calls);
+void lanes_add(const struct lane_plan *timeline, call_vec *calls);
 
 #endif

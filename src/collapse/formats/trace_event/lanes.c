@@ -1,9 +1,9 @@
-#include "collapse/formats/trace_event/timeline.h"
+#include "collapse/formats/trace_event/lanes.h"
 
-#include "collapse/common/lane.h"
+#include "collapse/common/tracer.h"
 
 struct layout {
-    const struct timeline *timeline;
+    const struct lane_plan *timeline;
     rk_profile *profile;
     int64_t origin;
     /* Groups of calls that share a lane, each as a call whose track is its thread and whose rank is
@@ -50,7 +50,7 @@ static size_t close_call(struct layout *layout, const struct call *call)
 /* Stacks the calls of one track, in a lane if there is one. Returns how many cuts that takes, but
  * gives up once there are more than calls. */
 static size_t stack_calls(struct layout *layout, const struct call *calls, size_t count,
-                          struct lane *lane)
+                          struct tracer *lane)
 {
     struct sweep sweep = sweep_begin(layout->profile, calls, count);
     size_t cuts = 0;
@@ -62,11 +62,11 @@ static size_t stack_calls(struct layout *layout, const struct call *calls, size_
         cuts += others - depth;
         if (!lane)
             continue;
-        lane_advance(lane, microseconds_of(sweep.time - layout->origin));
+        tracer_advance(lane, microseconds_of(sweep.time - layout->origin));
         if (sweep.is_start)
-            lane_begin(lane, depth, call->location);
+            tracer_begin(lane, depth, call->location);
         else
-            lane_end(lane, depth);
+            tracer_end(lane, depth);
     }
     sweep_free(&sweep);
     return cuts;
@@ -150,7 +150,7 @@ static void assign_lanes(struct layout *layout, call_vec *calls)
 
 static void add_lanes(struct layout *layout, call_vec *calls)
 {
-    const struct timeline *timeline = layout->timeline;
+    const struct lane_plan *timeline = layout->timeline;
     struct thread_variety variety = {0};
     for (size_t i = 0; i < calls->count; i++) {
         threads_include(timeline->threads, &variety, calls->at[i].thread);
@@ -158,7 +158,7 @@ static void add_lanes(struct layout *layout, call_vec *calls)
     }
     sort_calls(calls->at, calls->count);
     for (size_t i = 0, length = 0; i < calls->count; i += length) {
-        struct lane lane = {
+        struct tracer lane = {
             .reading = timeline->reading,
             .column = timeline->column,
             .is_charted = timeline->is_charted,
@@ -166,7 +166,7 @@ static void add_lanes(struct layout *layout, call_vec *calls)
         };
         length = track_length(&calls->at[i], calls->count - i);
         stack_calls(layout, &calls->at[i], length, &lane);
-        lane_free(&lane);
+        tracer_free(&lane);
     }
 }
 
@@ -183,7 +183,7 @@ static void note_overlaps(const struct layout *layout)
                      layout->concurrent_calls);
 }
 
-void timeline_add(const struct timeline *timeline, call_vec *calls)
+void lanes_add(const struct lane_plan *timeline, call_vec *calls)
 {
     struct layout layout = {
         .timeline = timeline, .profile = timeline->reading->profile, .origin = LATEST_TIME};

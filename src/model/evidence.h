@@ -1,0 +1,52 @@
+/* What a recording says about its stacks beyond their names, which only repair uses.
+ *
+ * All of it grows with the distinct samples, and not with the length of the recording. */
+#ifndef MODEL_EVIDENCE_H
+#define MODEL_EVIDENCE_H
+
+#include "model/stacks.h"
+#include "model/timeline.h"
+
+/* Where a frame was in the thread's memory. Either is 0 if it is not known. */
+struct frame_address {
+    uint64_t return_address; /* Where the frame goes on when its callee returns. 0 for a leaf. */
+    uint64_t stack_pointer;  /* At the time of that call. Inlined frames share their host's. */
+};
+
+/* The addresses of a stack's frames: an entry in the evidence's own prefix table, or 0. */
+typedef uint32_t addresses_id;
+
+/* The first and the last time that a sample was seen. */
+struct sighting {
+    bool is_known;
+    int64_t first;
+    int64_t last;
+};
+
+struct sample_evidence {
+    bool is_kept;
+    struct intern addresses;        /* Each struct frame_address. */
+    struct stacks address_stacks;   /* Its frames are ids of those. */
+    VEC(struct sighting) sightings; /* For each sample. It may be shorter than they are. */
+};
+
+void sample_evidence_free(struct sample_evidence *evidence);
+
+/* Takes the address of each frame that follows a stack's context and marker, callers first. */
+addresses_id evidence_add_addresses(rk_profile *profile, const struct frame_address *addresses,
+                                    size_t count);
+
+/* The address of the last frame. stacks_parent() on `address_stacks` leads to its callers. */
+struct frame_address evidence_leaf_address(const rk_profile *profile, addresses_id id);
+
+/* Copies a stack's addresses from another profile. */
+addresses_id evidence_copy_addresses(rk_profile *profile, const rk_profile *from, addresses_id id);
+
+/* Widens a sample's sighting to hold another. */
+void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting);
+struct sighting evidence_sighting(const struct sample_evidence *evidence, uint32_t sample);
+
+/* Counts every sighting from a new origin. */
+void evidence_shift_times(struct sample_evidence *evidence, int64_t origin);
+
+#endif
