@@ -1,10 +1,13 @@
-/* The commands that read one profile, or two. */
+/* The commands that read profiles. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
 #include "pipeline/settings.h"
 
-/* Runs render, convert, diff or top. A gate that fails is no error, but sets `falls_short`. */
-rk_status run_command(struct settings *settings, bool *falls_short, rk_error *error);
+/* render, convert and top: they merge their inputs into one profile, and write that. */
+rk_status run_command(struct settings *settings, rk_error *error);
+
+/* Sets `falls_short` if a gate has failed. */
+rk_status run_diff(struct settings *settings, bool *falls_short, rk_error *error);
 
 #endif

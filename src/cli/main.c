@@ -48,8 +48,10 @@ static rk_status run_settings(struct settings *settings, const struct tool *tool
         if (!tool)
             TRY(refuse_late_command(settings, error));
         TRY(settings_settle(settings, error));
-        return settings->command == BATCH ? run_batch(settings, falls_short, error)
-                                          : run_command(settings, falls_short, error);
+        if (settings->command == BATCH)
+            return run_batch(settings, falls_short, error);
+        return settings->command == DIFF ? run_diff(settings, falls_short, error)
+                                         : run_command(settings, error);
     }
     return check_written(stdout, error);
 }
@@ -74,6 +76,7 @@ static rk_status run_tool(struct arguments *arguments, bool *falls_short)
         return check_written(stdout, arguments->error);
     }
     TRY(parse_tool_arguments(&tool, arguments));
+    settings->is_compat = true;
     rk_status status = run_settings(settings, tool, falls_short, arguments->error);
     if (status == RK_ERROR_EMPTY && settings->accepts_empty_input) {
         print_note(settings, arguments->error->message);

@@ -20,7 +20,7 @@ enum {
 /* clang-format off */
 const struct option OPTIONS[] = {
     HEADING("Output"),
-    {"output", "FILE", ANY, set_text, AT(output), "Write here, in the format that the ending names; for batch, a folder", 'o', INCIDENTAL},
+    {"output", "FILE", ANY, add_item, AT(outputs), "Write here, in the format that the ending names; repeatable. For batch, a folder", 'o', INCIDENTAL},
     OPTION("to", "FORMAT", DRAWING | CONVERT, set_text, AT(to), "svg, svgz, html, png, pdf, folded or pprof; for batch, a list such as svg,png"),
     OPTION("headers", NULL, CONVERT, set_true, AT(export.headers), "In folded text, name every sample type and give a count for each"),
     {"quiet", NULL, ANY, set_true, AT(is_quiet), "Print no notes and no progress", 'q', INCIDENTAL},
@@ -36,10 +36,12 @@ const struct option OPTIONS[] = {
     OPTION("granularity", "function|line", ANY, set_choice, AT(granularity), "Make a frame of each function, or of each line"),
     OPTION("reader-option", "KEY[=VALUE]", ANY, add_item, AT(reader_options), "A setting of one format, such as perf's pid"),
     OPTION("strict", NULL, ANY, set_true, AT(collapse.strict), "Make a damaged record an error"),
-    {"threads", "N", ANY, set_count, AT(collapse.threads), "How many workers to use (default: one for each core)", 0, INCIDENTAL},
+    {"jobs", "N", ANY, set_count, AT(collapse.threads), "How many workers to use (default: one for each core)", 'j', INCIDENTAL},
+    {"threads", "N", ANY, set_count, AT(collapse.threads), "The older name of --jobs", 0, INCIDENTAL},
 
     HEADING("Repair"),
     {"repair", "auto|all|off", ANY, set_choice, AT(guess.mode), "Restore the callers of truncated stacks (default: auto, but off for convert)", 0, OPTION_VALUE_IS_OPTIONAL},
+    OPTION("repair-from", "FILE", ANY, add_item, AT(references), "Take callers, but no weight, from this profile too; repeatable"),
     OPTION("repair-overlap", "N", ANY, set_count, AT(guess.overlap), "The fewest frames that a join must share"),
     OPTION("repair-depth", "N", ANY, set_count, AT(guess.depth), "The profiler's depth limit"),
     OPTION("repair-keep", "N", ANY, set_count, AT(guess.context), "How many leading frames name a process or thread"),
@@ -93,6 +95,7 @@ const struct option OPTIONS[] = {
     OPTION("random", NULL, DRAWING, set_shading, RK_SHADE_RANDOM, "Shade at random"),
     OPTION("colordiffusion", NULL, DRAWING, set_shading, RK_SHADE_WIDTH, "Shade wider frames more strongly"),
     OPTION("cp", NULL, DRAWING, set_true, AT(keeps_colors), "Keep colours from run to run, in ./palette.map"),
+    OPTION("search", "REGEX", DRAWING, set_text, AT(search), "Highlight the matching frames, and give their share"),
     OPTION("search-color", "COLOR", DRAWING, set_text, AT(layout.search_color), "The colour of frames that match a search"),
     OPTION("stroke-color", "COLOR", DRAWING, set_stroke, 0, "Outline every frame"),
     OPTION("uicolor", "COLOR", DRAWING, set_text, AT(layout.ui_color), "The colour of the title and the controls"),
@@ -102,16 +105,18 @@ const struct option OPTIONS[] = {
     OPTION("negate", NULL, DRAWING, set_true, AT(layout.negate), "Swap red and blue"),
     OPTION("absolute", NULL, DRAWING | TOP, set_true, AT(report.absolute), "Compare weights, and not shares"),
     OPTION("fail-on-regression", "POINTS", DIFF, set_positive, AT(report.gate), "Exit 1 if a function's own share grows by this many points"),
-    OPTION("watch", "REGEX", DIFF, set_text, AT(report.watch), "Gate on the total share of each matching function instead"),
+    OPTION("fail-on-total", "PERCENT", DIFF, set_positive, AT(total_gate), "Exit 1 if the whole grows by this many percent"),
+    OPTION("watch", "REGEX", DIFF, add_item, AT(watch), "Gate on the total share of each matching function instead; repeatable"),
 
     HEADING("Reports"),
     OPTION("format", "text|markdown|json", DIFF | TOP, set_choice, AT(report_format), "The report's format"),
     OPTION("rows", "N", DIFF | TOP, set_count, AT(report.rows), "The most functions in a table, or 0 for all (default: 20)"),
-    OPTION("by-total", NULL, TOP, set_true, AT(report.by_total), "Rank by total weight, and not own"),
+    OPTION("by-total", NULL, DIFF | TOP, set_true, AT(report.by_total), "Rank by total weight, and not own"),
 
     HEADING("Batch"),
     {"merge", NULL, BATCH, set_true, AT(merges), "Add one graph of everything, for each unit", 0, INCIDENTAL},
     OPTION("baseline", "FILE", BATCH, set_text, AT(baseline), "Add a differential against this profile, for each"),
+    {"series", "REGEX", BATCH, set_text, AT(series), "Group profiles by the first group that matches in their path, to find trends", 0, INCIDENTAL},
     {"shard", "K/N", BATCH, set_shard, 0, "Draw only the Kth of N stable parts, and no gallery", 0, INCIDENTAL},
     {"join", NULL, BATCH, set_true, AT(joins), "Draw nothing, and make the gallery of what the shards have left in the folder", 0, INCIDENTAL},
 

@@ -93,11 +93,11 @@ static rk_status read_profile(struct reading *reading)
     return profile_check(profile, reading->error);
 }
 
-rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
-                             const char *name, const rk_collapse_options *options, rk_error *error)
+static rk_status collapse(rk_profile **profile, rk_read_fn *read, void *context, int file,
+                          const char *name, const rk_collapse_options *options, rk_error *error)
 {
     rk_collapse_options copy;
-    struct reading reading = {.options = &copy, .name = name};
+    struct reading reading = {.options = &copy, .name = name, .file = file};
     reading.error = error;
     *profile = NULL;
     TRY(options_copy(&OPTIONS, &copy, options, error));
@@ -118,6 +118,12 @@ rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *conte
     else
         rk_profile_free(reading.profile);
     return error_locate(error, status, name);
+}
+
+rk_status rk_collapse_stream(rk_profile **profile, rk_read_fn *read, void *context,
+                             const char *name, const rk_collapse_options *options, rk_error *error)
+{
+    return collapse(profile, read, context, -1, name, options, error);
 }
 
 static ptrdiff_t read_descriptor(void *context, void *bytes, size_t size)
@@ -152,12 +158,13 @@ rk_status rk_collapse_file(rk_profile **profile, const char *path,
     int file = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return fail_errno(error, path);
-    struct stat about;
-    rk_status status =
-        fstat(file, &about) == 0 && S_ISDIR(about.st_mode)
-            ? refuse_folder(path, error)
-            : rk_collapse_stream(profile, read_descriptor, &file,
-                                 is_standard_input ? "standard input" : path, options, error);
+    struct stat about = {0};
+    fstat(file, &about);
+    bool is_at_start = S_ISREG(about.st_mode) && lseek(file, 0, SEEK_CUR) == 0;
+    rk_status status = S_ISDIR(about.st_mode)
+                           ? refuse_folder(path, error)
+                           : collapse(profile, read_descriptor, &file, is_at_start ? file : -1,
+                                      is_standard_input ? "standard input" : path, options, error);
     if (!is_standard_input)
         close(file);
     return status;

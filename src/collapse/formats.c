@@ -3,58 +3,36 @@
 
 #include "util/limits.h"
 
-extern const struct reader rekindle_reader;
-extern const struct reader pprof_reader;
-extern const struct reader xctrace_reader;
-extern const struct reader speedscope_reader;
-extern const struct reader cpuprofile_reader;
-extern const struct reader trace_event_reader;
-extern const struct reader ghc_json_reader;
-extern const struct reader ghc_reader;
-extern const struct reader instruments_reader;
-extern const struct reader instruments_inverted_reader;
-extern const struct reader sample_reader;
-extern const struct reader vtune_reader;
-extern const struct reader vsprof_reader;
-extern const struct reader jstack_reader;
-extern const struct reader gdb_reader;
-extern const struct reader bpftrace_reader;
-extern const struct reader stap_reader;
-extern const struct reader dtrace_reader;
-extern const struct reader perf_reader;
-extern const struct reader folded_reader;
+/* Each row names a `struct reader` in formats/. Of equal bids, the first here wins. */
+#define FORMATS(ROW)                                                                               \
+    ROW(rekindle)                                                                                  \
+    ROW(perf_data)                                                                                 \
+    ROW(jfr)                                                                                       \
+    ROW(pprof)                                                                                     \
+    ROW(xctrace)                                                                                   \
+    ROW(speedscope)                                                                                \
+    ROW(cpuprofile)                                                                                \
+    ROW(trace_event)                                                                               \
+    ROW(ghc_json)                                                                                  \
+    ROW(ghc)                                                                                       \
+    ROW(instruments)                                                                               \
+    ROW(instruments_inverted)                                                                      \
+    ROW(sample)                                                                                    \
+    ROW(vtune)                                                                                     \
+    ROW(vsprof)                                                                                    \
+    ROW(jstack)                                                                                    \
+    ROW(gdb)                                                                                       \
+    ROW(bpftrace)                                                                                  \
+    ROW(stap)                                                                                      \
+    ROW(dtrace)                                                                                    \
+    ROW(perf)                                                                                      \
+    ROW(folded)
 
-static const struct reader *const READERS[] = {
-    &rekindle_reader,    &pprof_reader,
-    &xctrace_reader,     &speedscope_reader,
-    &cpuprofile_reader,  &trace_event_reader,
-    &ghc_json_reader,    &ghc_reader,
-    &instruments_reader, &instruments_inverted_reader,
-    &sample_reader,      &vtune_reader,
-    &vsprof_reader,      &jstack_reader,
-    &gdb_reader,         &bpftrace_reader,
-    &stap_reader,        &dtrace_reader,
-    &perf_reader,        &folded_reader,
-};
+#define DECLARE(format) extern const struct reader format##_reader;
+#define LIST(format) &format##_reader,
 
-/* Those that any reader knows, since one set of options may serve inputs of many formats. */
-static const char *const READER_OPTIONS[] = {
-    "addrs",        "as-exported",      "context", "include-tid", "inline",   "inverted",
-    "no-detail",    "no-include-tname", "pid",     "raw-frames",  "raw-keys", "raw-rust",
-    "shorten-pkgs", "skip-after",       "srcline", "tid"};
-
-/* Files that hold profiles, but that only their own tools can read. */
-static const struct {
-    const char *magic;
-    size_t magic_size;
-    const char *advice;
-} UNREADABLE[] = {
-    {"PERFILE2", 8, "this is perf's binary data; run: perf script -i FILE | rekindle"},
-    {"2ELIFREP", 8, "this is perf's binary data; run: perf script -i FILE | rekindle"},
-    {"FLR\0", 4,
-     "this is a Java Flight Recorder file; with async-profiler's converter, run: jfrconv -o "
-     "collapsed FILE out.folded"},
-};
+FORMATS(DECLARE)
+static const struct reader *const READERS[] = {FORMATS(LIST)};
 
 enum { FIRST_HEAD_SIZE = 64 * 1024, HEAD_GROWTH = 32, TAR_MAGIC_OFFSET = 257 };
 
@@ -68,12 +46,22 @@ const char *rk_format_summary(size_t index)
     return index < COUNT_OF(READERS) ? READERS[index]->summary : NULL;
 }
 
+/* Any reader's will do, since one set of options may serve inputs of many formats. */
+static bool is_reader_option(struct span key)
+{
+    for (size_t i = 0; i < COUNT_OF(READERS); i++)
+        for (struct span keys = span_of(READERS[i]->options ? READERS[i]->options : ""); keys.size;)
+            if (span_equal(span_take_word(&keys), key))
+                return true;
+    return false;
+}
+
 rk_status check_reader_options(const char *const *options, rk_error *error)
 {
     for (; options && *options; options++) {
         struct span value = span_of(*options);
         struct span key = span_take(&value, '=');
-        if (key.size && !span_is_any(key, READER_OPTIONS, COUNT_OF(READER_OPTIONS)))
+        if (key.size && !is_reader_option(key))
             return fail_with(error, RK_ERROR_ARGUMENT, "no reader has the option '%.*s'",
                              SPAN_QUOTE(key));
     }
@@ -93,11 +81,6 @@ static rk_status find_reader(const struct reader **reader, const char *name, rk_
 
 static rk_status refuse_unreadable(struct span bytes, rk_error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(UNREADABLE); i++) {
-        struct span magic = {UNREADABLE[i].magic, UNREADABLE[i].magic_size};
-        if (span_equal(span_head(bytes, magic.size), magic))
-            return fail_with(error, RK_ERROR_DATA, "%s", UNREADABLE[i].advice);
-    }
     if (span_starts(bytes, "PK\3\4") || span_starts(span_from(bytes, TAR_MAGIC_OFFSET), "ustar"))
         return fail_with(error, RK_ERROR_NOT_PROFILE,
                          "this is an archive; run: rekindle batch FILE -o DIR");

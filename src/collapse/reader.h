@@ -23,6 +23,7 @@ enum bid {
 struct reader {
     const char *name;
     const char *summary;
+    const char *options; /* The keys of its reader options, with spaces between, or NULL. */
     enum bid (*bid)(const struct head *head);
     /* Fills reading->profile. Its first column weighs it, unless the reader sets another. */
     rk_status (*read)(struct reading *reading);

@@ -17,6 +17,7 @@ struct reading {
     const rk_collapse_options *options;
     const char *name;
     struct input *input;
+    int file; /* The regular file behind the input, for pread(), or -1. It may be compressed. */
     rk_error *error; /* Its message gains the input's name later. */
 
     uint64_t line; /* The number of the line last taken. */

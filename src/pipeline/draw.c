@@ -31,7 +31,7 @@ static rk_status load_palette(struct style *style, const struct settings *settin
                                 error);
     }
     status = fail_unknown_palette(name, error);
-    if (!settings->layout.classic)
+    if (!settings->is_compat)
         return status;
     print_note(settings, error->message);
     return RK_OK;

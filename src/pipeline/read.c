@@ -44,8 +44,8 @@ static rk_status add_profile(rk_profile **sum, const struct settings *settings, 
     rk_profile *profile = NULL;
     rk_status status = read_profile(&profile, settings, path, error);
     bool adds_nothing =
-        status == RK_ERROR_EMPTY ||
-        (status == RK_ERROR_DATA && settings->layout.classic && !settings->collapse.strict);
+        status == RK_ERROR_EMPTY || (status == RK_ERROR_DATA && settings->is_compat &&
+                                     settings->command == RENDER && !settings->collapse.strict);
     if (adds_nothing && (*sum || !is_last)) {
         print_note(settings, error->message);
         return RK_OK;

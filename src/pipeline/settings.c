@@ -51,10 +51,11 @@ void string_list_free(string_list *list)
 
 void settings_free(struct settings *settings)
 {
-    string_list *lists[] = {&settings->inputs,      &settings->reader_options, &settings->labels,
-                            &settings->label_roots, &settings->focus,          &settings->ignore,
-                            &settings->base,        &settings->hide,           &settings->rename,
-                            &settings->tool_values};
+    string_list *lists[] = {
+        &settings->inputs, &settings->reader_options, &settings->labels,  &settings->label_roots,
+        &settings->focus,  &settings->ignore,         &settings->base,    &settings->hide,
+        &settings->rename, &settings->tool_values,    &settings->outputs, &settings->references,
+        &settings->watch};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         string_list_free(lists[i]);
     buffer_free(&settings->fingerprint);
@@ -99,6 +100,10 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
         return fail_with(error, RK_ERROR_ARGUMENT, "--repair-report needs --repair");
     if (settings->fingerprint.failed)
         return fail_memory(error);
+    if (settings->command == BATCH && settings->outputs.count > 1)
+        return fail_with(error, RK_ERROR_ARGUMENT, "batch writes one folder, so it takes one -o");
+    settings->output = settings->outputs.count ? vec_last(&settings->outputs) : NULL;
+    settings->report.watch = settings->watch.count ? vec_last(&settings->watch) : NULL;
     settle_filter(settings);
     settle_picture(settings);
     settings->collapse.reader_options = items_of(&settings->reader_options);
@@ -118,4 +123,10 @@ void print_note(const struct settings *settings, const char *note)
 {
     if (note && !settings->is_quiet)
         fprintf(stderr, "rekindle: %s\n", note);
+}
+
+void print_notes(const struct settings *settings, const rk_profile *profile)
+{
+    for (size_t i = 0; rk_profile_note(profile, i); i++)
+        print_note(settings, rk_profile_note(profile, i));
 }

@@ -22,7 +22,8 @@ typedef VEC(char *) string_list;
 struct settings {
     enum command command;
     string_list inputs;
-    const char *output;
+    string_list outputs;
+    const char *output; /* The last of those, or NULL. */
     const char *to;
     bool is_quiet;
     bool wants_help;
@@ -35,6 +36,7 @@ struct settings {
 
     rk_guess_options guess;
     const char *repair_report;
+    string_list references;
 
     rk_filter_options filter;
     string_list labels, label_roots, focus, ignore, base, hide, rename;
@@ -44,6 +46,7 @@ struct settings {
     rk_layout_options layout;
     const char *colors;
     const char *nameattr;
+    const char *search;
     bool keeps_colors;
     bool embeds;
     int diff_color; /* 0 for the total, 1 for own weight. */
@@ -52,14 +55,18 @@ struct settings {
     rk_export_options export;
     rk_report_options report;
     int report_format;
+    string_list watch;
+    double total_gate;
 
     const char *baseline;
+    const char *series;
     int shard;
     int shard_count;
     bool merges;
     bool joins;
 
     /* What a compat tool needs beyond options. */
+    bool is_compat;
     bool accepts_empty_input;
     bool draws_errors;
     string_list tool_values; /* Those that it has put together, for options to borrow. */
@@ -75,6 +82,7 @@ rk_status settings_settle(struct settings *settings, rk_error *error);
 
 /* Prints a line on standard error, unless the user has asked for quiet. */
 void print_note(const struct settings *settings, const char *note);
+void print_notes(const struct settings *settings, const rk_profile *profile);
 
 rk_status string_list_add(string_list *list, struct span text, rk_error *error);
 void string_list_sort(string_list *list);

@@ -50,12 +50,12 @@ static bool has_ending(const char *path, struct span endings)
     return false;
 }
 
-rk_status choose_target(const struct target **target, const struct settings *settings,
+rk_status choose_target(const struct target **target, const char *to, const char *path,
                         unsigned kinds, rk_error *error)
 {
-    if (settings->to)
-        return target_named(target, span_of(settings->to), kinds, error);
-    const char *path = settings->output ? settings->output : "";
+    if (to)
+        return target_named(target, span_of(to), kinds, error);
+    path = path ? path : "";
     for (const struct target *known = TARGETS; known->name; known++) {
         /* Any text may be called .txt, so a report's ending says nothing to other commands. */
         if (has_ending(path, span_of(known->endings)) &&

@@ -22,8 +22,9 @@ extern const struct target TARGETS[];
 rk_status target_named(const struct target **target, struct span name, unsigned kinds,
                        rk_error *error);
 
-/* Goes by --to, or else by the output's ending, or else takes the first of the given kinds. */
-rk_status choose_target(const struct target **target, const struct settings *settings,
+/* Goes by --to, or else by the path's ending, or else takes the first of the given kinds. Either
+ * text may be NULL. */
+rk_status choose_target(const struct target **target, const char *to, const char *path,
                         unsigned kinds, rk_error *error);
 
 /* Whether images of this format can hold their profile. */

@@ -302,7 +302,7 @@ test('completion offers commands, options and their values', () => {
       { cwd: folder() },
     ).stdout.trim();
   assert.equal(offers('co'), 'convert compat');
-  assert.equal(offers('diff', '--fail'), '--fail-on-regression');
+  assert.equal(offers('diff', '--fail'), '--fail-on-regression --fail-on-total');
   assert.equal(offers('--theme', 'd'), 'dark');
   assert.equal(offers('--colors', 'co'), 'colorblind');
   assert.equal(offers('compat', 'guess-f'), 'guess-fold');

@@ -104,7 +104,8 @@ size_t for_each_file(const char *folder, void (*visit)(struct span bytes, const 
     DIR *listing = opendir(buffer_text(&path));
     size_t count = 0;
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' || span_ends(span_of(entry->d_name), ".expected"))
+        if (entry->d_name[0] == '.' || entry->d_type == DT_DIR ||
+            span_ends(span_of(entry->d_name), ".expected"))
             continue;
         buffer_clear(&path);
         buffer_printf(&path, "%s/%s", folder, entry->d_name);

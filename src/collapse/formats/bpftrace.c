@@ -249,6 +249,7 @@ static enum bid bid_bpftrace(const struct head *head)
 const struct reader bpftrace_reader = {
     .name = "bpftrace",
     .summary = "bpftrace: maps keyed by kstack or ustack",
+    .options = "raw-frames raw-rust",
     .bid = bid_bpftrace,
     .read = read_bpftrace,
 };

@@ -198,6 +198,7 @@ static enum bid bid_dtrace(const struct head *head)
 const struct reader dtrace_reader = {
     .name = "dtrace",
     .summary = "DTrace: aggregations keyed by a stack",
+    .options = "raw-keys raw-rust",
     .bid = bid_dtrace,
     .read = read_dtrace,
 };

@@ -188,6 +188,7 @@ static enum bid bid_sample(const struct head *head)
 const struct reader sample_reader = {
     .name = "sample",
     .summary = "macOS: the report of `sample`, or of Activity Monitor's Sample Process",
+    .options = "raw-rust",
     .bid = bid_sample,
     .read = read_sample,
 };

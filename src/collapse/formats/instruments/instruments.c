@@ -169,6 +169,7 @@ static enum bid never_bid(const struct head *head)
 const struct reader instruments_reader = {
     .name = "instruments",
     .summary = "Xcode Instruments: a Deep Copy of a call tree, regular or inverted",
+    .options = "as-exported inverted",
     .bid = bid_instruments,
     .read = read_instruments,
 };

@@ -216,6 +216,7 @@ static enum bid bid_jstack(const struct head *head)
 const struct reader jstack_reader = {
     .name = "jstack",
     .summary = "Java thread dumps: jstack, jcmd, JMX and VisualVM",
+    .options = "include-tid no-include-tname shorten-pkgs",
     .bid = bid_jstack,
     .read = read_jstack,
 };

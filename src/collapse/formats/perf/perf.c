@@ -173,6 +173,7 @@ static enum bid bid_perf(const struct head *head)
 const struct reader perf_reader = {
     .name = "perf",
     .summary = "Linux perf: the text of `perf script`",
+    .options = "addrs context inline pid raw-rust skip-after srcline tid",
     .bid = bid_perf,
     .read = read_perf,
 };

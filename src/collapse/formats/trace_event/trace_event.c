@@ -239,6 +239,7 @@ static enum bid bid_trace(const struct head *head)
 const struct reader trace_event_reader = {
     .name = "trace-event",
     .summary = "Chrome trace events, from DevTools, Node.js or clang -ftime-trace",
+    .options = "no-detail",
     .bid = bid_trace,
     .read = read_trace,
 };
