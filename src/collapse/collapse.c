@@ -80,6 +80,9 @@ static rk_status read_profile(struct reading *reading)
     TRY(reader->read(reading));
     rk_profile *profile = reading->profile;
     profile->format = reader->name;
+    profile->damaged_records += reading->damage.count;
+    string_id source = symbols_add_string(&profile->symbols, span_of(reading->name));
+    profile_allocated(profile, vec_push(&profile->sources, source));
     TRY(profile_check(profile, reading->error));
     TRY(report_damage(reading));
     TRY(profile_check(profile, reading->error));

@@ -37,6 +37,8 @@ void rk_profile_free(rk_profile *profile)
     timeline_free(&profile->timeline);
     sample_evidence_free(&profile->evidence);
     vec_free(&profile->provenance.comments);
+    vec_free(&profile->sources);
+    vec_free(&profile->selections);
     vec_free(&profile->notes);
     free(profile);
 }
@@ -267,6 +269,12 @@ double rk_profile_total(const rk_profile *profile)
 {
     const struct column *column = profile_weight_column(profile);
     return decimal_to_double(column_decimal(column, column_total(column)));
+}
+
+double rk_profile_damage(const rk_profile *profile)
+{
+    double damaged = (double)profile->damaged_records;
+    return damaged > 0 ? damaged / (damaged + (double)profile->whole_records) : 0;
 }
 
 const char *rk_profile_note(const rk_profile *profile, size_t index)

@@ -80,6 +80,11 @@ struct rk_profile {
 
     const char *format;
     struct provenance provenance;
+    id_vec sources; /* The name of each input. */
+    id_vec
+        selections; /* A phrase for each selection or filter that was applied: "--focus parse". */
+    uint64_t whole_records;   /* How many the readers took, */
+    uint64_t damaged_records; /* and how many they had to skip. */
     id_vec notes;
     rk_status fault;
     const char *fault_cause;
@@ -108,6 +113,9 @@ rk_status profile_check(const rk_profile *profile, rk_error *error);
 
 /* Leaves a line for the user. */
 void profile_note(rk_profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Tells the stacks and weights of one profile from those of another, in one fast pass. */
+uint64_t profile_fingerprint(const rk_profile *profile);
 
 static inline struct span profile_string(const rk_profile *profile, string_id id)
 {

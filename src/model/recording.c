@@ -32,6 +32,7 @@ static void add_step(rk_profile *profile, sample_id sample, const struct observa
 void recording_add(rk_profile *profile, const struct observation *observation)
 {
     sample_id id = profile_add_sample(profile, kept_part(profile, observation->sample));
+    profile->whole_records++;
     for (size_t i = 0; i < observation->value_count; i++)
         profile_add_value(profile, id, observation->first_column + (int)i, observation->values[i]);
     if (observation->timing != TIMING_NONE) {
