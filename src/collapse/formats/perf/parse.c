@@ -6,6 +6,7 @@
 void perf_parser_free(struct perf_parser *parser)
 {
     parsed_free(&parser->parsed);
+    vec_free(&parser->origins);
     frame_cache_free(&parser->caches[0]);
     frame_cache_free(&parser->caches[1]);
     buffer_free(&parser->name);
@@ -81,6 +82,22 @@ static bool skip_callers(struct perf_parser *parser)
     return false;
 }
 
+static int64_t id_of(struct span text)
+{
+    uint64_t id = 0;
+    return span_to_unsigned(text, &id) && id <= INT64_MAX - 1 ? (int64_t)id : NO_ID;
+}
+
+static struct perf_origin origin_of(const struct perf_header *header)
+{
+    uint64_t time = 0;
+    return (struct perf_origin){.time = perf_parse_time(header->time, &time) ? time : NO_TIME,
+                                .pid = id_of(header->pid),
+                                .tid = id_of(header->tid),
+                                .cpu = id_of(header->cpu),
+                                .comm = header->comm};
+}
+
 static void end_sample(struct perf_parser *parser)
 {
     struct parsed *parsed = &parser->parsed;
@@ -105,6 +122,7 @@ static void end_sample(struct perf_parser *parser)
         record.sample = (struct sample){.context = 1, .is_truncated = parser->ends_in_marker};
     }
     parsed_add_record(parsed, record, LEAF_FIRST, &period, 1);
+    parsed->failed |= !vec_push(&parser->origins, origin_of(header));
 }
 
 static void begin_sample(struct perf_parser *parser, const struct perf_header *header)
@@ -171,6 +189,7 @@ uint64_t perf_parse_block(struct perf_parser *parser, const struct perf_style *s
                           struct span block)
 {
     parsed_clear(&parser->parsed);
+    parser->origins.count = 0;
     parser->style = style;
     parser->line = 0;
     while (block.size) {

@@ -2,6 +2,7 @@
 #ifndef COLLAPSE_FORMATS_PERF_PARSE_H
 #define COLLAPSE_FORMATS_PERF_PARSE_H
 
+#include "collapse/formats/perf/events.h"
 #include "collapse/formats/perf/frames.h"
 
 struct perf_style {
@@ -18,7 +19,8 @@ struct perf_style {
 /* A zeroed parser is ready for use. */
 struct perf_parser {
     struct parsed parsed;
-    struct frame_cache caches[2]; /* For other processes, and for Java. */
+    VEC(struct perf_origin) origins; /* For each record. Their names point into the block. */
+    struct frame_cache caches[2];    /* For other processes, and for Java. */
     struct buffer name;
 
     const struct perf_style *style;

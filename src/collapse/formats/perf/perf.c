@@ -2,17 +2,11 @@
 #include "collapse/common/blocks.h"
 #include "collapse/formats/perf/parse.h"
 #include "collapse/reader.h"
-#include "util/limits.h"
-
-/* The first column counts the samples of the chosen event. */
-enum { COUNTS_COLUMN };
 
 struct perf {
     struct reading *reading;
     struct perf_style style;
-    struct span wanted;     /* The event that the user named, if any. */
-    uint64_t wanted_column; /* If none: the one whose samples are counted and charted. */
-    VEC(uint64_t) samples_in_column;
+    struct perf_events events;
 };
 
 static uint64_t parse_block(void *worker, const void *shared, struct span block)
@@ -21,57 +15,23 @@ static uint64_t parse_block(void *worker, const void *shared, struct span block)
     return perf_parse_block(worker, &perf->style, block);
 }
 
-static struct span unit_of(struct span event, bool is_weighed)
-{
-    struct span family = perf_event_family(event);
-    if (!is_weighed)
-        return SPAN("samples");
-    struct span name = span_take(&family, '/'); /* As in "cpu-clock/freq=99/". */
-    bool is_clock = span_is(name, "cpu-clock") || span_is(name, "task-clock");
-    return is_clock ? SPAN("nanoseconds") : SPAN("count");
-}
-
-static int column_of(struct perf *perf, struct span event, bool is_weighed)
-{
-    rk_profile *profile = perf->reading->profile;
-    struct span name = span_equal(event, perf->wanted) ? event : perf_event_family(event);
-    if (!name.size)
-        name = SPAN("period");
-    int column = reading_column(perf->reading, name, unit_of(event, is_weighed));
-    if (perf->wanted.size ? span_equal(name, perf->wanted)
-                          : (uint64_t)column == perf->wanted_column)
-        profile->weight = column;
-    profile_allocated(profile, vec_extend(&perf->samples_in_column, profile->columns.count));
-    return column;
-}
-
-static void add_sample(struct perf *perf, struct sample sample, int column, struct decimal period)
-{
-    rk_profile *profile = perf->reading->profile;
-    perf->samples_in_column.at[column]++;
-    struct decimal values[LIMIT_SAMPLE_TYPES];
-    memset(values, 0, (size_t)column * sizeof *values);
-    values[0] = WHOLE(column == profile->weight);
-    values[column] = period;
-    reading_add(perf->reading, &(struct observation){.sample = sample,
-                                                     .values = values,
-                                                     .value_count = (size_t)column + 1});
-}
-
 static rk_status commit_block(void *worker, void *shared)
 {
-    struct parsed *parsed = &((struct perf_parser *)worker)->parsed;
+    struct perf_parser *parser = worker;
+    struct parsed *parsed = &parser->parsed;
     struct perf *perf = shared;
     TRY(parsed_resolve(parsed, perf->reading));
     int column = NO_COLUMN;
     for (size_t i = 0; i < parsed->records.count; i++) {
         const struct record *record = &parsed->records.at[i];
         if (i == 0 || record->tag != record[-1].tag)
-            column = column_of(perf, symbols_string(&parsed->symbols, record->tag & ~TAG_UNWEIGHED),
-                               !(record->tag & TAG_UNWEIGHED));
+            column = perf_events_column(
+                &perf->events, symbols_string(&parsed->symbols, record->tag & ~TAG_UNWEIGHED),
+                !(record->tag & TAG_UNWEIGHED));
         if (perf->reading->profile->fault != RK_OK)
             break;
-        add_sample(perf, record->sample, column, parsed->values.at[record->first_value]);
+        perf_events_add(&perf->events, column, parsed->values.at[record->first_value],
+                        record->sample, &parser->origins.at[i]);
     }
     return RK_OK;
 }
@@ -79,22 +39,6 @@ static rk_status commit_block(void *worker, void *shared)
 static void release_worker(void *worker)
 {
     perf_parser_free(worker);
-}
-
-static void note_unused_events(const struct perf *perf)
-{
-    rk_profile *profile = perf->reading->profile;
-    struct buffer others = {0};
-    for (size_t i = COUNTS_COLUMN + 1; i < perf->samples_in_column.count; i++)
-        if ((int)i != profile->weight)
-            buffer_printf(&others, "%s%s (%ju samples)", others.size ? ", " : "",
-                          profile_string(profile, profile->columns.at[i].name).at,
-                          (uintmax_t)perf->samples_in_column.at[i]);
-    if (profile_allocated(profile, !others.failed) && others.size && profile->weight != NO_COLUMN)
-        reading_note(perf->reading, "using the event %s; --sample-type can also choose %s",
-                     profile_string(profile, profile_weight_column(profile)->name).at,
-                     buffer_text(&others));
-    buffer_free(&others);
 }
 
 static struct perf_style style_of(const struct reading *reading, struct addr2line *inliner)
@@ -112,20 +56,8 @@ static struct perf_style style_of(const struct reading *reading, struct addr2lin
     };
 }
 
-/* Events arrive one by one, so the choice must be known before the first. */
-static void choose_event(struct perf *perf, const char *sample_type)
-{
-    struct span wanted = sample_type ? span_of(sample_type) : SPAN("samples");
-    uint64_t position = COUNTS_COLUMN;
-    if (span_is(wanted, "samples") || span_to_unsigned(wanted, &position))
-        perf->wanted_column = MAX(position, COUNTS_COLUMN + 1);
-    else
-        perf->wanted = wanted;
-}
-
 static rk_status read_perf(struct reading *reading)
 {
-    reading->traits.interleaves_types = true;
     static const struct block_format format = {
         .worker_size = sizeof(struct perf_parser),
         .whole_records = perf_whole_samples,
@@ -135,18 +67,16 @@ static rk_status read_perf(struct reading *reading)
     };
     struct addr2line inliner = {.shows_places = reading_option(reading, "context")};
     struct perf perf = {.reading = reading, .style = style_of(reading, &inliner)};
-    choose_event(&perf, reading->options->sample_type);
-    reading->profile->counts = profile_add_column(reading->profile, SPAN("samples"), SPAN("count"));
+    perf_events_begin(&perf.events, reading);
 
     int threads = perf.style.naming.inliner ? 1 : reading->options->threads;
     rk_status status = read_blocks(reading, &format, &perf, threads);
-    note_unused_events(&perf);
+    perf_events_end(&perf.events);
     if (inliner.is_missing)
         reading_note(reading,
                      "%s cannot be run, so inlined functions are not shown; install binutils",
                      "addr2line");
     profile_allocated(reading->profile, addr2line_close(&inliner));
-    vec_free(&perf.samples_in_column);
     return status;
 }
 

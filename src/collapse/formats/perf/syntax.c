@@ -51,6 +51,22 @@ static bool is_time(struct span word)
     return span_all(seconds, is_digit) && span_all(word, is_digit);
 }
 
+bool perf_parse_time(struct span text, uint64_t *time)
+{
+    enum { NANOSECOND_DIGITS = 9 };
+    size_t at = 0;
+    while (at < text.size && is_digit(text.at[at]))
+        at++;
+    bool fits = span_to_unsigned(span_head(text, at), time);
+    struct span fraction = span_from(text, at + 1);
+    for (size_t i = 0; i < NANOSECOND_DIGITS && fits; i++) {
+        int digit = i < fraction.size && is_digit(fraction.at[i]) ? fraction.at[i] - '0' : 0;
+        fits =
+            !__builtin_mul_overflow(*time, 10, time) && !__builtin_add_overflow(*time, digit, time);
+    }
+    return fits;
+}
+
 static bool is_period(struct span word)
 {
     return span_all(word, is_digit);
@@ -88,7 +104,8 @@ static bool parse_fields(struct span text, struct perf_header *header)
     words.next = span_take_word(&words.rest);
     header->tid = take_word_if(&words, is_ids);
     header->pid = span_contains(header->tid, "/") ? span_take(&header->tid, '/') : SPAN("");
-    bool has_cpu = take_word_if(&words, is_cpu).size;
+    header->cpu = take_word_if(&words, is_cpu);
+    bool has_cpu = span_strip_prefix(&header->cpu, "[") && span_strip_suffix(&header->cpu, "]");
     if (header->tid.size || has_cpu) {
         take_word_if(&words, is_mode);
         if (take_word_if(&words, is_time_of_day).size)
@@ -153,22 +170,4 @@ bool perf_parse_frame(struct span line, struct perf_frame *frame)
     frame->symbol = name_without_offset(line);
     frame->offset = span_from(line, frame->symbol.size);
     return true;
-}
-
-static bool is_modifier(char c)
-{
-    return c != '\0' && strchr("ukhIGHpPSDWebRX", c);
-}
-
-struct span perf_event_family(struct span event)
-{
-    if (span_strip_prefix(&event, "cpu_core/") || span_strip_prefix(&event, "cpu_atom/"))
-        event = span_take(&event, '/');
-    size_t colon = span_find_last(event, ":");
-    if (colon != SPAN_NOT_FOUND && span_all(span_from(event, colon + 1), is_modifier))
-        return span_head(event, colon);
-    size_t slash = span_find_last(event, "/");
-    if (slash != SPAN_NOT_FOUND && span_all(span_from(event, slash + 1), is_modifier))
-        return span_head(event, slash + 1);
-    return event;
 }

@@ -10,6 +10,7 @@ struct perf_header {
     struct span comm;
     struct span pid;
     struct span tid;
+    struct span cpu;
     struct span time;
     struct span period;
     struct span event;
@@ -28,10 +29,10 @@ struct perf_frame {
 bool perf_parse_header(struct span line, struct perf_header *header);
 bool perf_parse_frame(struct span line, struct perf_frame *frame);
 
+/* A header's time as nanoseconds. False if it has none. */
+bool perf_parse_time(struct span text, uint64_t *time);
+
 /* Whether an event or a line is a record that is no sample, as --show-task-events prints. */
 bool perf_is_record(struct span text);
-
-/* An event's name without its modifiers or its kind of core: "cpu_core/cycles/P" is "cycles". */
-struct span perf_event_family(struct span event);
 
 #endif
