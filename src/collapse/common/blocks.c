@@ -38,8 +38,11 @@ static bool take_block(struct pipeline *pipeline, struct block *block)
     pthread_mutex_lock(&pipeline->input_lock);
     bool is_taken = !pipeline->is_drained;
     if (is_taken) {
-        block->error.status = text_next_block(
-            &pipeline->reading->text, pipeline->format->whole_records, &block->text, &block->error);
+        const struct block_format *format = pipeline->format;
+        block->error.status = format->take
+                                  ? format->take(pipeline->shared, &block->text, &block->error)
+                                  : text_next_block(&pipeline->reading->text, format->whole_records,
+                                                    &block->text, &block->error);
         block->number = pipeline->blocks_taken++;
         pipeline->is_drained = block->error.status != RK_OK || !block->text.size;
     }
@@ -75,6 +78,8 @@ static rk_status commit_block(struct pipeline *pipeline, void *worker, const str
     struct reading *reading = pipeline->reading;
     if (!worker)
         return fail_memory(reading->error);
+    if (block->error.status != RK_OK && pipeline->format->take)
+        return fail_with(reading->error, block->error.status, "%s", block->error.message);
     if (block->error.status != RK_OK)
         return fail_with(reading->error, block->error.status, "after line %ju: %s",
                          (uintmax_t)reading->line, block->error.message);

@@ -1,4 +1,4 @@
-/* Reading text on several threads.
+/* Reading on several threads.
  *
  * Each worker takes a block and parses it on its own, then waits for its turn to commit the result
  * to the profile. Turns go in the order of the blocks, so the profile, ids included, is the same at
@@ -12,6 +12,9 @@
 struct block_format {
     size_t worker_size;
     whole_records_fn *whole_records;
+    /* For binary data, in place of that: replaces the content of `block` with the next records, or
+     * empties it at the end. Calls come one at a time and in order, but beside the other two. */
+    rk_status (*take)(void *shared, struct buffer *block, rk_error *error);
     /* Runs beside other calls, so it may only read what commit does not change. Returns the number
      * of lines. */
     uint64_t (*parse)(void *worker, const void *shared, struct span block);
