@@ -37,10 +37,14 @@ target_compile_definitions(objects PRIVATE REKINDLE_VERSION="${PROJECT_VERSION}"
 target_include_directories(objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(objects SYSTEM PUBLIC ${generated})
 target_link_libraries(objects PUBLIC PkgConfig::DEPS Threads::Threads m)
+include(optional.cmake)
 
 add_library(library SHARED)
 add_library(rekindle::rekindle ALIAS library)
 target_link_libraries(library PRIVATE objects)
+if(LIBIBERTY_LIBRARY AND NOT APPLE)
+  target_link_options(library PRIVATE LINKER:--exclude-libs,libiberty.a)
+endif()
 target_include_directories(library INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${generated}>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
