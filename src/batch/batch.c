@@ -2,7 +2,7 @@
 #include "batch/batch.h"
 
 #include "batch/gallery.h"
-#include "batch/item.h"
+#include "batch/process.h"
 #include "batch/shards.h"
 #include "pipeline/output.h"
 #include "pipeline/progress.h"

@@ -1,6 +1,6 @@
 /* The work on one item. */
-#ifndef BATCH_ITEM_H
-#define BATCH_ITEM_H
+#ifndef BATCH_PROCESS_H
+#define BATCH_PROCESS_H
 
 #include "batch/record.h"
 #include "batch/sources.h"

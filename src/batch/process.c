@@ -1,4 +1,4 @@
-#include "batch/item.h"
+#include "batch/process.h"
 
 #include "pipeline/output.h"
 
