@@ -98,7 +98,9 @@ static void work(void *context)
 static rk_status draw_items(struct batch *batch, rk_error *error)
 {
     const struct settings *settings = batch->site.settings;
-    TRY(sources_init(&batch->sources, settings, error));
+    struct source_options options = {settings->inputs.at, settings->inputs.count, settings->output,
+                                     settings->shard, settings->shard_count};
+    TRY(sources_init(&batch->sources, &options, error));
     progress_init(&batch->progress, settings->is_quiet, batch->sources.total_bytes);
     /* Held on every thread, so that a worker sees an interrupt and removes its partial file. */
     sigset_t signals;
@@ -126,6 +128,7 @@ static rk_status run(struct batch *batch, const struct settings *settings, size_
     if (settings->joins ? settings->inputs.count || settings->shard_count : !settings->inputs.count)
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "batch needs either paths to read, or --join alone");
+    TRY(check_folder_is_ours(settings->output, error));
     TRY(site_init(&batch->site, settings, error));
     /* Shards may share the folder, so only a run that has it alone cleans up. */
     if (!settings->shard_count)

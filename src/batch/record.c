@@ -6,8 +6,6 @@
 
 #define SIGNATURE "rekindle-record 1"
 
-enum { LONGEST_READABLE_PART = 60 };
-
 static bool split_fields(struct record *record)
 {
     struct span rest = buffer_span(&record->text);
@@ -45,15 +43,4 @@ bool record_make(struct record *record, const struct site *site, const struct su
     add_summary_json(text, summary);
     add_summary_card(text, summary);
     return split_fields(record);
-}
-
-/* Nothing of the name but letters and digits survives, so it cannot lead out of the folder. The
- * hash keeps apart the names that this makes alike. */
-void add_stem(struct buffer *stem, struct span name)
-{
-    struct span base = span_head(span_base_name(name), LONGEST_READABLE_PART);
-    for (size_t i = 0; i < base.size; i++)
-        buffer_add_char(stem,
-                        (char)(is_letter(base.at[i]) || is_digit(base.at[i]) ? base.at[i] : '_'));
-    buffer_printf(stem, "-%016jx", (uintmax_t)XXH3_64bits(name.at, name.size));
 }

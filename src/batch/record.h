@@ -53,7 +53,4 @@ bool record_make(struct record *record, const struct site *site, const struct su
 void add_summary_json(struct buffer *out, const struct summary *summary);
 void add_summary_card(struct buffer *out, const struct summary *summary);
 
-/* A name for an item's files: safe anywhere, and the same in every run. */
-void add_stem(struct buffer *stem, struct span name);
-
 #endif

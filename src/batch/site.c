@@ -3,7 +3,6 @@
 #include "pipeline/output.h"
 #include "util/index.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -148,20 +147,6 @@ rk_status site_draw(const struct site *site, const rk_profile *profile, const ch
     if (status == RK_OK)
         status = write_graph(site, picture, options, stem, THUMBNAIL_ENDING, files, error);
     rk_picture_free(picture);
-    return status;
-}
-
-rk_status list_folder(const char *path, string_list *names, rk_error *error)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return fail_errno(error, path);
-    rk_status status = RK_OK;
-    for (const struct dirent *entry; status == RK_OK && (entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            status = string_list_add(names, span_of(entry->d_name), error);
-    closedir(folder);
-    string_list_sort(names);
     return status;
 }
 

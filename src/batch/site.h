@@ -2,13 +2,9 @@
 #ifndef BATCH_SITE_H
 #define BATCH_SITE_H
 
+#include "batch/folder.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/targets.h"
-
-#define GRAPHS_FOLDER "graphs"
-#define RECORDS_FOLDER "records"
-#define SHARDS_FOLDER "shards"
-#define THUMBNAIL_ENDING "thumb.png"
 
 enum { MOST_TARGETS = 5 };
 
@@ -34,9 +30,6 @@ const char *site_path(const struct site *site, struct buffer *path, const char *
  * files' names to `files`, each followed by a space. */
 rk_status site_draw(const struct site *site, const rk_profile *profile, const char *stem,
                     const char *title, struct buffer *files, rk_error *error);
-
-/* Adds the names in a folder to an empty list, sorted. */
-rk_status list_folder(const char *path, string_list *names, rk_error *error);
 
 /* Removes what runs that were killed have left half written. */
 void site_sweep(const struct site *site);

@@ -1,263 +1,157 @@
 #include "batch/sources.h"
 
-#include "batch/site.h"
-#include "util/limits.h"
-#include "util/unpack.h"
+#include "batch/folder.h"
 
-#include <archive_entry.h>
+#include <sys/stat.h>
 
-/* A larger entry goes through a temporary file, so that memory stays bounded. */
-enum { LARGEST_ENTRY_IN_MEMORY = 32 * 1024 * 1024, BLOCK_SIZE = 256 * 1024 };
+#define GALLERY_CAUSE "it is part of a gallery"
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
+bool is_folder_or_archive(const char *path)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    struct stat about;
+    return stat(path, &about) == 0 &&
+           (S_ISDIR(about.st_mode) || (S_ISREG(about.st_mode) && is_archive(path)));
 }
 
-static rk_status add_folder(string_list *pending, const char *path, rk_error *error)
+rk_status sources_init(struct sources *sources, const struct source_options *options,
+                       rk_error *error)
 {
-    string_list names = {0};
-    struct buffer child = {0};
-    rk_status status = list_folder(path, &names, error);
-    for (size_t i = names.count; status == RK_OK && i-- > 0;) {
-        buffer_clear(&child);
-        if (strcmp(path, ".") != 0)
-            buffer_printf(&child, "%s%s", path, span_ends(span_of(path), "/") ? "" : "/");
-        buffer_add_text(&child, names.at[i]);
-        status = child.failed ? fail_memory(error)
-                              : string_list_add(pending, buffer_span(&child), error);
-    }
-    buffer_free(&child);
-    string_list_free(&names);
-    return status;
-}
-
-/* Within a folder, links to folders are not followed, and the output is not an input. What cannot
- * be read is listed as a file, to fail in its turn. */
-static rk_status add_path(struct sources *sources, string_list *pending, const char *path,
-                          bool is_given, rk_error *error)
-{
-    struct stat about = {0};
-    struct stat other;
-    bool exists = stat(path, &about) == 0;
-    if (!exists && is_given)
-        return fail_errno(error, path);
-    if (S_ISDIR(about.st_mode)) {
-        if (stat(sources->settings->output, &other) == 0 && is_same_file(&about, &other))
-            return is_given ? fail_with(error, RK_ERROR_ARGUMENT, "%s: it is also the output", path)
-                            : RK_OK;
-        if (!is_given && lstat(path, &other) == 0 && S_ISLNK(other.st_mode))
-            return RK_OK;
-        rk_status status = add_folder(pending, path, error);
-        if (status != RK_ERROR_IO)
-            return status;
-    } else if (exists && !S_ISREG(about.st_mode)) {
-        return is_given
-                   ? fail_with(error, RK_ERROR_ARGUMENT, "%s: it is not a file or a folder", path)
-                   : RK_OK;
-    }
-    sources->total_bytes += (uint64_t)about.st_size;
-    return string_list_add(&sources->files, span_of(path), error);
-}
-
-rk_status sources_init(struct sources *sources, const struct settings *settings, rk_error *error)
-{
-    *sources = (struct sources){.settings = settings};
-    string_list pending = {0};
-    rk_status status = RK_OK;
-    for (size_t i = 0; status == RK_OK && i < settings->inputs.count; i++) {
-        status = add_path(sources, &pending, settings->inputs.at[i], true, error);
-        while (status == RK_OK && pending.count) {
-            char *path = pending.at[--pending.count];
-            status = add_path(sources, &pending, path, false, error);
-            free(path);
-        }
-    }
-    string_list_free(&pending);
-    return status;
-}
-
-static void close_archive(struct sources *sources)
-{
-    if (sources->archive)
-        archive_read_free(sources->archive);
-    sources->archive = NULL;
+    *sources = (struct sources){.options = *options};
+    TRY(find_files(&sources->files, options->paths, options->path_count, options->output, error));
+    for (size_t i = 0; i < sources->files.count; i++)
+        sources->total_bytes += sources->files.at[i].size;
+    return RK_OK;
 }
 
 void sources_free(struct sources *sources)
 {
-    close_archive(sources);
-    string_list_free(&sources->files);
+    entries_close(&sources->entries);
+    files_free(&sources->files);
     intern_free(&sources->names);
 }
 
-void item_close(struct item *item)
+static const struct file *last_file(const struct sources *sources)
 {
-    if (item->content)
-        fclose(item->content);
-    buffer_free(&item->name);
-    buffer_free(&item->bytes);
-    buffer_free(&item->notes);
-    *item = (struct item){0};
-}
-
-ptrdiff_t item_read(struct item *item, void *bytes, size_t size)
-{
-    if (!item->content)
-        return read_from_span(&item->unread, bytes, size);
-    size_t count = fread(bytes, 1, size, item->content);
-    return ferror(item->content) ? -1 : (ptrdiff_t)count;
-}
-
-void item_rewind(struct item *item)
-{
-    if (item->content)
-        rewind(item->content);
-    item->unread = buffer_span(&item->bytes);
+    return &sources->files.at[sources->next_file - 1];
 }
 
 /* Gives the item its name, with a number if that is taken, and says whether it is in this shard. */
 static bool claim(struct sources *sources, struct item *item, const char *entry)
 {
     buffer_clear(&item->name);
-    buffer_printf(&item->name, "%s%s%s", sources->files.at[sources->next_file - 1],
-                  entry ? "/" : "", entry ? entry : "");
+    buffer_printf(&item->name, "%s%s%s", last_file(sources)->path, entry ? "/" : "",
+                  entry ? entry : "");
     if (intern_find(&sources->names, buffer_span(&item->name)))
         buffer_printf(&item->name, " (%zu)", intern_count(&sources->names));
     while (!item->name.failed && intern_find(&sources->names, buffer_span(&item->name)))
         buffer_add_char(&item->name, '+');
-    if (!intern_add(&sources->names, buffer_span(&item->name)) || item->name.failed)
+    if (!intern_add(&sources->names, buffer_span(&item->name)) || item->name.failed) {
         item->fault.status = fail_memory(&item->fault);
-    const struct settings *settings = sources->settings;
+        return true;
+    }
+    const struct source_options *options = &sources->options;
     uint32_t hash = hash_bytes(item->name.at, item->name.size);
-    return !settings->shard_count ||
-           hash % (uint32_t)settings->shard_count + 1 == (uint32_t)settings->shard;
+    return !options->shard_count ||
+           hash % (uint32_t)options->shard_count + 1 == (uint32_t)options->shard;
 }
 
-static rk_status check_entry_size(const struct sources *sources, uint64_t size, rk_error *error)
+/* A gallery's pictures hold the profiles that it was made from, which must not count again. They
+ * are inputs only if the user has named them, or their folder. */
+static bool is_in_gallery(const struct sources *sources, const char *path)
 {
-    if (size > (uint64_t)LIMIT_ENTRY_GIB << 30)
-        return fail_with(error, RK_ERROR_LIMIT, "it is larger than the limit of %d GiB",
-                         LIMIT_ENTRY_GIB);
-    if (size > MIB(LIMIT_EXPANSION_FREE_MIB) && size / LIMIT_EXPANSION >= sources->file_bytes)
-        return fail_with(error, RK_ERROR_LIMIT,
-                         "it expands past the limit of %d times its archive's size",
-                         LIMIT_EXPANSION);
-    return RK_OK;
-}
-
-static rk_status spill(struct item *item)
-{
-    if (!item->content)
-        item->content = tmpfile();
-    if (!item->content ||
-        fwrite(item->bytes.at, 1, item->bytes.size, item->content) < item->bytes.size)
-        return fail_errno(&item->fault, "cannot write a temporary file");
-    buffer_clear(&item->bytes);
-    return RK_OK;
-}
-
-static rk_status read_entry(struct sources *sources, struct item *item)
-{
-    struct buffer *bytes = &item->bytes;
-    uint64_t size = 0;
-    for (la_ssize_t count = 1; count > 0; size += (uint64_t)count) {
-        TRY(check_entry_size(sources, size, &item->fault));
-        if (bytes->size > LARGEST_ENTRY_IN_MEMORY)
-            TRY(spill(item));
-        if (!buffer_reserve(bytes, BLOCK_SIZE))
-            return fail_memory(&item->fault);
-        count = archive_read_data(sources->archive, bytes->at + bytes->size, BLOCK_SIZE);
-        if (count < 0)
-            return fail_with(&item->fault, RK_ERROR_DATA, "the archive is damaged: %s",
-                             unpack_cause(sources->archive));
-        bytes->size += (size_t)count;
+    if (!is_gallery_file(span_of(path)))
+        return false;
+    for (size_t i = 0; i < sources->options.path_count; i++) {
+        struct span given = span_of(sources->options.paths[i]);
+        span_strip_suffix(&given, "/");
+        given = span_base_name(given);
+        if (span_is(given, GRAPHS_FOLDER) || span_equal(given, span_base_name(span_of(path))))
+            return false;
     }
-    if (!item->content) {
-        item_rewind(item);
-        return RK_OK;
-    }
-    TRY(spill(item));
-    return fseek(item->content, 0, SEEK_SET) == 0
-               ? RK_OK
-               : fail_errno(&item->fault, "cannot write a temporary file");
+    return true;
 }
 
 /* An archive that cannot be read to its end is an item itself, with that fault. */
-static bool give_up_archive(struct sources *sources, struct item *item)
+static bool finish_archive(struct sources *sources, struct item *item)
 {
-    bool is_ours = claim(sources, item, NULL);
-    if (sources->entries > LIMIT_ARCHIVE_ENTRIES)
-        error_set(&item->fault, RK_ERROR_LIMIT, "it has more than the limit of %d entries",
-                  LIMIT_ARCHIVE_ENTRIES);
-    else
-        error_set(&item->fault, RK_ERROR_DATA, "after entry %zu: the archive is damaged: %s",
-                  sources->entries - 1, unpack_cause(sources->archive));
-    close_archive(sources);
-    return is_ours;
+    bool is_item = sources->entries.damage.status != RK_OK && claim(sources, item, NULL);
+    if (is_item)
+        item->fault = sources->entries.damage;
+    sources->finished_bytes += last_file(sources)->size;
+    entries_close(&sources->entries);
+    return is_item;
 }
 
 static bool next_entry(struct sources *sources, struct item *item)
 {
-    struct archive_entry *entry = NULL;
-    int result = archive_read_next_header(sources->archive, &entry);
-    if (result == ARCHIVE_EOF) {
-        close_archive(sources);
+    const char *name = entries_next(&sources->entries);
+    if (!name)
+        return finish_archive(sources, item);
+    if (!claim(sources, item, name))
         return false;
-    }
-    if (++sources->entries > LIMIT_ARCHIVE_ENTRIES ||
-        (result != ARCHIVE_OK && result != ARCHIVE_WARN))
-        return give_up_archive(sources, item);
-    const char *name = archive_entry_pathname(entry);
-    name = name ? name + (span_starts(span_of(name), "./") ? 2 : 0) : "(unnamed)";
-    if (archive_entry_filetype(entry) == AE_IFDIR || !claim(sources, item, name))
-        return false;
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))
-        error_set(&item->fault, RK_ERROR_NOT_PROFILE, "it is a link or a device, not a file");
-    if (item->fault.status == RK_OK)
-        read_entry(sources, item);
+    if (is_in_gallery(sources, name))
+        error_set(&item->fault, RK_ERROR_NOT_PROFILE, GALLERY_CAUSE);
+    else if (item->fault.status == RK_OK)
+        entries_read(&sources->entries, item);
     return true;
 }
 
-static bool open_archive(struct sources *sources, const char *path)
+/* Damage to an archive's first bytes leaves nothing but its name to tell it by. */
+static bool is_named_as_archive(const char *path)
 {
-    sources->archive = unpack_new();
-    sources->entries = 0;
-    if (sources->archive && archive_read_support_format_tar(sources->archive) == ARCHIVE_OK &&
-        archive_read_support_format_zip(sources->archive) == ARCHIVE_OK &&
-        archive_read_open_filename(sources->archive, path, BLOCK_SIZE) == ARCHIVE_OK)
-        return true;
-    close_archive(sources);
+    static const char *const endings[] = {".tar", ".tgz",    ".tar.gz", ".tar.zst", ".tzst",
+                                          ".txz", ".tar.xz", ".tbz2",   ".tar.bz2", ".zip"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_ends(span_of(path), endings[i]))
+            return true;
     return false;
 }
 
 static bool next_file(struct sources *sources, struct item *item)
 {
-    const char *path = sources->files.at[sources->next_file++];
-    struct stat about = {0};
-    stat(path, &about);
-    sources->finished_bytes += sources->file_bytes;
-    sources->file_bytes = (uint64_t)about.st_size;
-    if (open_archive(sources, path) || !claim(sources, item, NULL))
+    const struct file *file = &sources->files.at[sources->next_file++];
+    const char *skipped = is_in_gallery(sources, file->path) ? GALLERY_CAUSE : file->skipped;
+    if (!skipped && is_archive(file->path)) {
+        entries_open(&sources->entries, file->path, file->size);
         return false;
-    item->content = fopen(path, "rb");
-    if (!item->content)
+    }
+    sources->finished_bytes += file->size;
+    if (!claim(sources, item, NULL))
+        return false;
+    item->content = skipped ? NULL : fopen(file->path, "rb");
+    if (skipped)
+        error_set(&item->fault, RK_ERROR_NOT_PROFILE, "%s", skipped);
+    else if (!item->content)
         fail_errno(&item->fault, "cannot open");
+    else if (is_named_as_archive(file->path))
+        error_set(&item->fault, RK_ERROR_DATA,
+                  "it is named as an archive, but is empty, damaged or something else");
     return true;
 }
 
 bool sources_next(struct sources *sources, struct item *item)
 {
-    while (sources->archive || sources->next_file < sources->files.count) {
+    while (sources->entries.path || sources->next_file < sources->files.count) {
         item->fault.status = RK_OK;
-        if (sources->archive ? next_entry(sources, item) : next_file(sources, item))
+        if (sources->entries.path ? next_entry(sources, item) : next_file(sources, item)) {
+            item_rewind(item);
             return true;
+        }
     }
     return false;
 }
 
 uint64_t sources_bytes_done(const struct sources *sources)
 {
-    return sources->finished_bytes +
-           (sources->archive ? (uint64_t)archive_filter_bytes(sources->archive, -1) : 0);
+    return sources->finished_bytes + entries_bytes_done(&sources->entries);
+}
+
+uint64_t sources_fingerprint(const struct sources *sources)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < sources->files.count; i++) {
+        const struct file *file = &sources->files.at[i];
+        sum += XXH3_64bits_withSeed(file->path, strlen(file->path), file->size);
+    }
+    return sum;
 }

@@ -1,48 +1,44 @@
-/* The files under some paths, and the entries of the archives among them, one at a time. */
+/* The files under some paths, and the entries of the archives among them, one at a time. Every
+ * input becomes an item, if only one with a fault. */
 #ifndef BATCH_SOURCES_H
 #define BATCH_SOURCES_H
 
-#include "pipeline/settings.h"
-#include "util/intern.h"
+#include "batch/entries.h"
+#include "batch/files.h"
 
-#include <archive.h>
-#include <sys/stat.h>
-
-/* A zeroed one is empty. */
-struct item {
-    struct buffer name;  /* Unique: a path, and within an archive "PATH/ENTRY". */
-    FILE *content;       /* NULL for a small entry of an archive, */
-    struct buffer bytes; /* which is here, */
-    struct span unread;  /* with this much still to be read. */
-    rk_error fault;
-    struct buffer notes; /* Lines for the user, once it has been drawn. */
+struct source_options {
+    char *const *paths;
+    size_t path_count;
+    const char *output; /* A folder that is no input, or NULL. */
+    int shard;          /* Give only this part, from 1, */
+    int shard_count;    /* of so many. 0 gives all. */
 };
-
-void item_close(struct item *item);
-
-/* Reads on in an item without a fault, as an rk_read_fn does, or goes back to its start. */
-ptrdiff_t item_read(struct item *item, void *bytes, size_t size);
-void item_rewind(struct item *item);
 
 struct sources {
-    const struct settings *settings;
-    string_list files;
+    struct source_options options;
+    file_list files;
     size_t next_file;
-    struct archive *archive; /* The last file, if it is one. */
-    size_t entries;
-    struct intern names; /* All so far. */
+    struct entries entries; /* Of the last file, if it is an archive. */
+    struct intern names;    /* All so far. */
     uint64_t total_bytes;
     uint64_t finished_bytes;
-    uint64_t file_bytes; /* The last file's. */
 };
 
+/* Whether a path may hold several profiles. Standard input and pipes do not. */
+bool is_folder_or_archive(const char *path);
+
 /* Finds the files. Either way, release the result with sources_free(). */
-rk_status sources_init(struct sources *sources, const struct settings *settings, rk_error *error);
+rk_status sources_init(struct sources *sources, const struct source_options *options,
+                       rk_error *error);
 void sources_free(struct sources *sources);
 
 /* Fills an empty item with the next that is in this shard. False when none is left. */
 bool sources_next(struct sources *sources, struct item *item);
 
 uint64_t sources_bytes_done(const struct sources *sources);
+
+/* Changes with the name or the size of any file, whichever shard has it, but not with their order.
+ */
+uint64_t sources_fingerprint(const struct sources *sources);
 
 #endif

@@ -1,0 +1,80 @@
+#include "batch/item.h"
+
+#include "util/limits.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { LARGEST_ENTRY_IN_MEMORY_MIB = 32 };
+
+void item_close(struct item *item)
+{
+    if (item->content)
+        fclose(item->content);
+    buffer_free(&item->name);
+    buffer_free(&item->bytes);
+    buffer_free(&item->notes);
+    *item = (struct item){0};
+}
+
+/* tmpfile() would ignore TMPDIR. */
+static rk_status open_temporary_file(struct item *item)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/rekindle-XXXXXX", folder);
+    if (path.failed)
+        return fail_memory(&item->fault);
+    int descriptor = mkstemp(path.at);
+    item->content = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
+    rk_status status = item->content ? RK_OK : fail_errno(&item->fault, folder);
+    if (descriptor >= 0)
+        unlink(path.at);
+    if (descriptor >= 0 && !item->content)
+        close(descriptor);
+    buffer_free(&path);
+    return error_locate(&item->fault, status, "cannot make a temporary file");
+}
+
+rk_status item_append(struct item *item, struct span bytes)
+{
+    buffer_add(&item->bytes, bytes);
+    if (item->bytes.failed)
+        return fail_memory(&item->fault);
+    if (!item->content && item->bytes.size <= MIB(LARGEST_ENTRY_IN_MEMORY_MIB))
+        return RK_OK;
+    if (!item->content)
+        TRY(open_temporary_file(item));
+    rk_status status = write_bytes(&item->bytes, item->content, &item->fault);
+    buffer_clear(&item->bytes);
+    return error_locate(&item->fault, status, "its temporary file in TMPDIR");
+}
+
+void item_rewind(struct item *item)
+{
+    if (item->content)
+        rewind(item->content);
+    item->unread = buffer_span(&item->bytes);
+}
+
+ptrdiff_t item_read(struct item *item, void *bytes, size_t size)
+{
+    if (!item->content)
+        return read_from_span(&item->unread, bytes, size);
+    size_t count = fread(bytes, 1, size, item->content);
+    return ferror(item->content) ? -1 : (ptrdiff_t)count;
+}
+
+static ptrdiff_t read_content(void *item, void *bytes, size_t size)
+{
+    return item_read(item, bytes, size);
+}
+
+rk_status item_collapse(rk_profile **profile, struct item *item, const rk_collapse_options *options,
+                        rk_error *error)
+{
+    item_rewind(item);
+    return rk_collapse_stream(profile, read_content, item, buffer_text(&item->name), options,
+                              error);
+}
