@@ -37,18 +37,6 @@ double footer_height(const struct layout *layout)
     return lines * line_height(layout) + MARGIN;
 }
 
-void add_patch(struct layout *layout, enum layer_id layer, struct patch patch)
-{
-    layout->failed |= !vec_push(&layout->picture->layers[layer].patches, patch);
-}
-
-static void add_caption(struct layout *layout, caption_vec *captions, struct caption caption)
-{
-    if (caption.size == 0)
-        caption.size = layout->options.font_size + !layout->options.classic;
-    layout->failed |= !vec_push(captions, caption);
-}
-
 static text_id add_users_text(struct layout *layout, const char *text)
 {
     if (!layout->options.classic)

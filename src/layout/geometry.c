@@ -86,10 +86,7 @@ bool place_nodes(struct layout *layout)
     if (layout->failed || !stack_rows(layout))
         return false;
 
-    layout->top = header_height(layout);
-    layout->picture->width = options->width;
     layout->bottom = layout->top + layout->row_edges[layout->rows];
-    layout->picture->height = layout->bottom + footer_height(layout);
     return true;
 }
 

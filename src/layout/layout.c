@@ -139,8 +139,11 @@ static rk_status lay_out(struct layout *layout, rk_error *error)
     choose_fonts(layout);
     TRY(choose_theme(layout, error));
     add_markups(layout);
+    layout->top = header_height(layout);
     if (!place_nodes(layout))
         return fail_memory(error);
+    layout->picture->width = layout->options.width;
+    layout->picture->height = layout->bottom + footer_height(layout);
     for (rk_node node = 0; !layout->failed && node < tree->nodes.count; node++)
         if (layout->spots[node].box)
             TRY(add_box(layout, node, error));
@@ -183,20 +186,4 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     else
         rk_picture_free(layout.picture);
     return status;
-}
-
-void rk_picture_free(rk_picture *picture)
-{
-    if (!picture)
-        return;
-    vec_free(&picture->boxes);
-    vec_free(&picture->markups);
-    vec_free(&picture->captions);
-    for (size_t i = 0; i < LAYER_COUNT; i++) {
-        vec_free(&picture->layers[i].patches);
-        vec_free(&picture->layers[i].captions);
-    }
-    buffer_free(&picture->texts);
-    buffer_free(&picture->embedded);
-    free(picture);
 }

@@ -57,6 +57,13 @@ struct layout {
     bool failed;
 };
 
+/* Each of these files calls only those above it. */
+
+/* picture.c */
+text_id add_text(struct layout *layout, struct span text);
+void add_patch(struct layout *layout, enum layer_id layer, struct patch patch);
+void add_caption(struct layout *layout, caption_vec *captions, struct caption caption);
+
 /* geometry.c */
 bool place_nodes(struct layout *layout);                    /* False when memory runs out. */
 double width_of(const struct layout *layout, rk_node node); /* In the tree's units. */
@@ -73,12 +80,10 @@ struct shade shade_of_width(double share);
 double largest_change(const struct layout *layout);
 
 /* words.c */
-text_id add_text(struct layout *layout, struct span text);
 text_id add_label(struct layout *layout, rk_node node);
 text_id add_tooltip(struct layout *layout, rk_node index);
 
 /* decorations.c */
-void add_patch(struct layout *layout, enum layer_id layer, struct patch patch);
 double header_height(const struct layout *layout);
 double footer_height(const struct layout *layout);
 void add_decorations(struct layout *layout);

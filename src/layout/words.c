@@ -10,15 +10,6 @@ enum { LONGEST_NAME = 64 * 1024, SHORTEST_LABEL = 3, WEIGHT_PLACES = 6 };
 
 #define ELLIPSIS "…"
 
-text_id add_text(struct layout *layout, struct span text)
-{
-    struct buffer *texts = &layout->picture->texts;
-    text_id id = texts->size;
-    buffer_add_printable(texts, text);
-    buffer_add_char(texts, '\0');
-    return id;
-}
-
 static struct span shown_name(const struct layout *layout, rk_node node)
 {
     struct span name = name_without_suffix(tree_name(layout->tree, node));

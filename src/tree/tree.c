@@ -1,17 +1,7 @@
+/* Making, freeing and reading a tree's nodes. */
 #include "tree/tree.h"
 
-#include "util/options.h"
-
 #include <math.h>
-
-static const rk_tree_options DEFAULTS = {.version = RK_TREE_OPTIONS_VERSION};
-static const struct options_type OPTIONS = {
-    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_tree_options, right_to_left)}};
-
-rk_status rk_tree_options_init(rk_tree_options *options, unsigned version)
-{
-    return options_init(&OPTIONS, options, version);
-}
 
 rk_tree *tree_new(const char *unit)
 {
@@ -47,46 +37,6 @@ bool tree_add(rk_tree *tree, struct node node, struct span name, rk_node *index)
 void tree_note_change(const rk_tree *tree, double *largest, int64_t weight, int64_t baseline)
 {
     *largest = fmax(*largest, fabs((double)weight - (double)baseline * tree->baseline_factor));
-}
-
-static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_options *options)
-{
-    tree->scale = profile_weight_column(profile)->scale;
-    tree->sort = options->sort;
-    tree->is_chart = profile->is_chart;
-    tree->is_differential = rk_profile_is_differential(profile);
-    tree->comparison = options->comparison;
-    /* Negative weights are changes already, and have no total to take shares of. */
-    if (profile->baseline == NO_COLUMN && tree->comparison == RK_COMPARE_SHARES)
-        tree->comparison = RK_COMPARE_WEIGHTS;
-    if (tree->comparison != RK_COMPARE_SHARES)
-        return;
-    int64_t before = column_total(&profile->columns.at[profile->baseline]);
-    int64_t after = column_total(profile_weight_column(profile));
-    if (before && after)
-        tree->baseline_factor = (double)after / (double)before;
-}
-
-rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree_options *options,
-                        rk_error *error)
-{
-    rk_tree_options copy;
-    *tree = NULL;
-    TRY(options_copy(&OPTIONS, &copy, options, error));
-    options = &copy;
-    TRY(check_enum((int)copy.sort, RK_SORT_LINES, "rk_sort", error));
-    TRY(check_enum((int)copy.comparison, RK_COMPARE_CLASSIC, "rk_comparison", error));
-    rk_tree *made = tree_new(rk_profile_unit(profile));
-    if (!made)
-        return fail_memory(error);
-    describe(made, profile, options);
-    if (profile->is_chart ? build_chart(made, profile, options->right_to_left)
-                          : build_graph(made, profile, options->min_share)) {
-        *tree = made;
-        return RK_OK;
-    }
-    rk_tree_free(made);
-    return fail_memory(error);
 }
 
 size_t rk_tree_size(const rk_tree *tree)
