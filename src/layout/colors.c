@@ -23,17 +23,13 @@ rk_status choose_theme(struct layout *layout, rk_error *error)
                          options->background);
     if (!options->background && options->theme == RK_THEME_DARK)
         background = (struct gradient){RGB(0x17191e), RGB(0x17191e)};
-    else if (!options->background && options->classic)
+    else if (!options->background && layout->design->tints_background)
         background = palette_background(options->palette);
     layout->picture->background_top = background.top;
     layout->picture->background_bottom = background.bottom;
 
-    if (color_is_dark(background.top))
-        layout->theme = (struct theme){RGB(0xe8e6e3), RGB(0xa3a7b0), RGB(0x4a4e58), RGB(0xe600e6)};
-    else if (options->classic)
-        layout->theme = (struct theme){RGB(0x000000), RGB(0xa0a0a0), RGB(0xd8d4ce), RGB(0xe600e6)};
-    else
-        layout->theme = (struct theme){RGB(0x22252b), RGB(0x646973), RGB(0xd8d4ce), RGB(0xe600e6)};
+    layout->theme =
+        color_is_dark(background.top) ? layout->design->on_dark : layout->design->on_light;
     layout->picture->has_stroke = options->stroke_color;
     TRY(parse_option(options->stroke_color, &layout->picture->stroke, error));
     TRY(parse_option(options->search_color, &layout->theme.search, error));
@@ -129,13 +125,13 @@ static rk_status style_name(struct layout *layout, struct span name, struct name
 {
     const rk_layout_options *options = &layout->options;
     style->is_known = true;
-    if (is_separator(name) || (!options->classic && span_is(name, TRUNCATED_NAME))) {
+    if (is_separator(name) || (layout->design->greys_non_frames && span_is(name, TRUNCATED_NAME))) {
         style->color = span_is(name, "--") ? RGB(0xa0a0a0) : RGB(0xc8c8c8);
         style->is_fixed = true;
         return RK_OK;
     }
     TRY(palette_ramp(options->palette, name, &style->ramp, error));
-    bool is_plain_root = !name.size && !options->classic;
+    bool is_plain_root = !name.size && layout->design->greys_non_frames;
     style->color = is_plain_root
                        ? RGB(0xd8d4ce)
                        : palette_color(options->palette, style->ramp, shade_for(options, name));
@@ -157,7 +153,7 @@ rk_status color_of_name(struct layout *layout, struct span name, struct color *c
 double largest_change(const struct layout *layout)
 {
     const rk_tree *tree = layout->tree;
-    if (layout->options.classic)
+    if (layout->design->scales_to_largest_change)
         return fmax(tree->largest_own_change, pow(10, tree->scale));
     return layout->options.color_own_change ? tree->largest_own_change : tree->largest_total_change;
 }
@@ -186,7 +182,7 @@ static struct color differential_color(const struct layout *layout, const struct
         (double)(is_own ? node->own_baseline : node->baseline) * layout->tree->baseline_factor;
     double largest = largest_change(layout);
     change = layout->options.negate ? -change : change;
-    if (!layout->options.classic)
+    if (!layout->design->scales_to_largest_change)
         return color_of_change(largest > 0 ? change / largest : 0);
     uint8_t pale = (uint8_t)(210 * (largest - fabs(change)) / largest);
     if (change == 0)
@@ -212,7 +208,7 @@ rk_status color_of_node(struct layout *layout, rk_node node, struct color *color
     if (options->shading == RK_SHADE_WIDTH)
         *color = palette_color(options->palette, style->ramp,
                                shade_of_width(facts->width / layout->full_width));
-    if (options->shading == RK_SHADE_RANDOM && options->classic)
+    if (options->shading == RK_SHADE_RANDOM && layout->design->shades_each_box)
         *color = palette_color(options->palette, style->ramp,
                                random_shade(options->seed, BYTES_OF(node)));
     return RK_OK;

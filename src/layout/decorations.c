@@ -11,12 +11,12 @@ enum { CHANGE_LEGEND_LINES = 2 };
 
 static bool has_ruler(const struct layout *layout)
 {
-    return layout->tree->is_chart && !layout->options.classic;
+    return layout->tree->is_chart && layout->design->explains;
 }
 
 static bool shows_change_legend(const struct layout *layout)
 {
-    return layout->tree->is_differential && !layout->options.classic;
+    return layout->tree->is_differential && layout->design->explains;
 }
 
 /* Each line around the boxes is two font sizes high. */
@@ -28,7 +28,7 @@ static double line_height(const struct layout *layout)
 double header_height(const struct layout *layout)
 {
     int lines = (layout->options.subtitle != NULL) + has_ruler(layout);
-    return (layout->options.classic ? 1.5 : 2) * line_height(layout) + lines * line_height(layout);
+    return (layout->design->header_lines + lines) * line_height(layout);
 }
 
 double footer_height(const struct layout *layout)
@@ -39,7 +39,7 @@ double footer_height(const struct layout *layout)
 
 static text_id add_users_text(struct layout *layout, const char *text)
 {
-    if (!layout->options.classic)
+    if (!layout->design->reads_entities)
         return add_text(layout, span_of(text));
     buffer_clear(&layout->scratch);
     buffer_add_unescaped(&layout->scratch, span_of(text));
@@ -65,8 +65,8 @@ static void add_titles(struct layout *layout)
     struct caption title = {.id = "title",
                             .text = picture->title,
                             .x = options->width / 2,
-                            .y = line_height(layout) + (options->classic ? 0 : 4),
-                            .size = options->font_size + (options->classic ? 5 : 6),
+                            .y = line_height(layout) + layout->design->title_drop,
+                            .size = options->font_size + layout->design->title_growth,
                             .anchor = ANCHOR_MIDDLE,
                             .color = layout->theme.text};
     add_caption(layout, &picture->captions, title);
@@ -87,7 +87,7 @@ static double details_baseline(const struct layout *layout)
 
 static void add_controls(struct layout *layout)
 {
-    double top = line_height(layout) + (layout->options.classic ? 0 : 4);
+    double top = line_height(layout) + layout->design->title_drop;
     double bottom = details_baseline(layout);
     double right = layout->options.width - MARGIN;
     const struct {

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Narrow frames closer than this many pixels join in the silhouette, which has no part narrower. */
-#define SILHOUETTE_GRAIN 0.5
-
 /* Deep recursion makes thin towers many screens high. So past this depth, a row in which no frame
  * is wide enough to be read is drawn flat. */
 enum { FLAT_BEYOND_DEPTH = 24, READABLE_WIDTH = 50, FLAT_HEIGHT = 3 };

@@ -16,13 +16,6 @@ rk_status rk_layout_options_init(rk_layout_options *options, unsigned version)
 
 #define LARGEST_LENGTH 1e6
 
-/* The silhouette is made of the nodes down to this many pixels. */
-#define FINEST_DETAIL 0.25
-
-#define CLASSIC_FONT "Verdana"
-#define LABEL_FONT "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
-#define CAPTION_FONT "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
-
 static double or_default(double value, double otherwise)
 {
     return value != 0 ? value : otherwise;
@@ -30,17 +23,18 @@ static double or_default(double value, double otherwise)
 
 static rk_layout_options with_defaults(rk_layout_options options)
 {
+    const struct design *design = design_of(options.classic);
     options.width = or_default(options.width, 1200);
-    options.font_size = or_default(options.font_size, options.classic ? 12 : 11);
+    options.font_size = or_default(options.font_size, design->font_size);
     /* A box lower than the font has no label, so a large font needs higher rows. */
-    options.frame_height = or_default(options.frame_height,
-                                      options.classic ? 16 : fmax(17, ceil(options.font_size) + 4));
-    options.font_width = or_default(options.font_width, options.classic ? 0.59 : 0.605);
+    double for_label = design->fits_labels ? ceil(options.font_size) + design->row_padding : 0;
+    options.frame_height = or_default(options.frame_height, fmax(design->frame_height, for_label));
+    options.font_width = or_default(options.font_width, design->font_width);
     options.factor = or_default(options.factor, 1);
     options.name_type = options.name_type ? options.name_type : "Function:";
     options.subtitle = options.subtitle && *options.subtitle ? options.subtitle : NULL;
-    options.color_own_change |= options.classic;
-    options.truncate_right |= options.classic;
+    options.color_own_change |= design->scales_to_largest_change;
+    options.truncate_right |= !design->shortens_names;
     if (options.color_map && options.shading == RK_SHADE_WIDTH)
         options.shading = RK_SHADE_NAME;
     return options;
@@ -77,7 +71,7 @@ double rk_layout_min_share(const rk_layout_options *options)
         return 0;
     rk_layout_options settled = with_defaults(given);
     double share = fmax(settled.min_share, settled.min_width / (settled.width - 2 * MARGIN));
-    if (!settled.classic)
+    if (design_of(settled.classic)->has_silhouette)
         share = fmin(share, FINEST_DETAIL / (settled.width - 2 * MARGIN));
     /* A little less, so that rounding never drops a frame of exactly the least width. */
     return share * 0.999;
@@ -103,8 +97,8 @@ static rk_status add_box(struct layout *layout, rk_node node, rk_error *error)
     rk_picture *picture = layout->picture;
     struct box box = {.place = place_of(layout, node), .markup = markup_of(layout, node)};
     TRY(color_of_node(layout, node, &box.fill, error));
-    box.has_light_label = !layout->options.classic && color_is_dark(box.fill);
-    if (layout->options.classic || box.place.height >= layout->options.font_size)
+    box.has_light_label = layout->design->fits_labels && color_is_dark(box.fill);
+    if (!layout->design->fits_labels || box.place.height >= layout->options.font_size)
         box.label = add_label(layout, node);
     box.tooltip = box.markup ? picture->markups.at[box.markup - 1].tooltip : 0;
     box.tooltip = box.tooltip ? box.tooltip : add_tooltip(layout, node);
@@ -118,11 +112,12 @@ static void choose_fonts(struct layout *layout)
 {
     const rk_layout_options *options = &layout->options;
     rk_picture *picture = layout->picture;
-    const char *font = options->font ? options->font : options->classic ? CLASSIC_FONT : NULL;
-    picture->label_font = add_text(layout, span_of(font ? font : LABEL_FONT));
-    picture->caption_font = add_text(layout, span_of(font ? font : CAPTION_FONT));
+    const struct design *design = layout->design;
+    const char *font = options->font;
+    picture->label_font = add_text(layout, span_of(font ? font : design->label_font));
+    picture->caption_font = add_text(layout, span_of(font ? font : design->caption_font));
     picture->font_size = options->font_size;
-    picture->label_drop = options->classic ? 3 : options->font_size * 0.35;
+    picture->label_drop = design->label_drop + options->font_size * design->label_drop_factor;
 }
 
 static rk_status lay_out(struct layout *layout, rk_error *error)
@@ -147,7 +142,7 @@ static rk_status lay_out(struct layout *layout, rk_error *error)
     for (rk_node node = 0; !layout->failed && node < tree->nodes.count; node++)
         if (layout->spots[node].box)
             TRY(add_box(layout, node, error));
-    if (!layout->options.classic)
+    if (layout->design->has_silhouette)
         add_silhouette(layout);
     add_decorations(layout);
     TRY(add_viewer_data(layout, error));
@@ -161,16 +156,17 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     rk_layout_options given;
     *picture = NULL;
     TRY(options_copy(&OPTIONS, &given, options, error));
-    struct layout layout = {.tree = tree, .options = with_defaults(given)};
+    struct layout layout = {
+        .tree = tree, .options = with_defaults(given), .design = design_of(given.classic)};
     rk_palette *default_palette = NULL;
     TRY(check_options(&layout.options, error));
     if (tree->nodes.at[RK_ROOT].width <= 0)
         return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
-    layout.flattens_rows = !given.classic && given.frame_height == 0;
+    layout.flattens_rows = layout.design->flattens_rows && given.frame_height == 0;
     if (!layout.options.count_name)
         layout.options.count_name = intern_key(&tree->names, tree->unit).at;
     if (!layout.options.palette) {
-        TRY(rk_palette_builtin(&default_palette, layout.options.classic ? "hot" : "ember", error));
+        TRY(rk_palette_builtin(&default_palette, layout.design->palette, error));
         layout.options.palette = default_palette;
     }
 

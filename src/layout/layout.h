@@ -3,26 +3,17 @@
 #ifndef LAYOUT_LAYOUT_H
 #define LAYOUT_LAYOUT_H
 
+#include "layout/design.h"
 #include "layout/palette.h"
 #include "model/picture.h"
 #include "model/tree.h"
 #include "util/number.h"
-
-/* Left and right of the boxes. */
-#define MARGIN 10.0
 
 /* Where a node is, before pixels. */
 struct spot {
     double start;   /* In the tree's units. */
     uint32_t depth; /* 0 for the root. */
     uint32_t box;   /* 1 + its index, or 0 if it is not drawn. */
-};
-
-struct theme {
-    struct color text;
-    struct color faint_text;
-    struct color silhouette;
-    struct color search;
 };
 
 /* What has been worked out for a name of the tree. */
@@ -36,6 +27,7 @@ struct name_style {
 struct layout {
     const rk_tree *tree;
     rk_layout_options options; /* With the defaults filled in. */
+    const struct design *design;
     rk_picture *picture;
     struct theme theme;
 

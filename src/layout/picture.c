@@ -19,7 +19,7 @@ void add_patch(struct layout *layout, enum layer_id layer, struct patch patch)
 void add_caption(struct layout *layout, caption_vec *captions, struct caption caption)
 {
     if (caption.size == 0)
-        caption.size = layout->options.font_size + !layout->options.classic;
+        caption.size = layout->options.font_size + layout->design->caption_growth;
     layout->failed |= !vec_push(captions, caption);
 }
 

@@ -6,9 +6,7 @@
 #include <math.h>
 
 /* Longer names are cut short in tooltips, so that XML readers accept the file. */
-enum { LONGEST_NAME = 64 * 1024, SHORTEST_LABEL = 3, WEIGHT_PLACES = 6 };
-
-#define ELLIPSIS "…"
+enum { LONGEST_NAME = 64 * 1024, WEIGHT_PLACES = 6 };
 
 static struct span shown_name(const struct layout *layout, rk_node node)
 {
@@ -18,7 +16,7 @@ static struct span shown_name(const struct layout *layout, rk_node node)
 
 static void add_in_unit(const struct layout *layout, struct buffer *text, struct decimal weight)
 {
-    if (!layout->options.classic) {
+    if (layout->design->scales_units) {
         buffer_add_weight(text, weight, layout->options.count_name);
         return;
     }
@@ -30,7 +28,7 @@ static void add_in_unit(const struct layout *layout, struct buffer *text, struct
 static void format_weight(const struct layout *layout, struct buffer *text, double digits)
 {
     double weight = digits / pow(10, layout->tree->scale) * layout->options.factor;
-    int places = layout->options.classic ? 0 : MAX(layout->tree->scale, WEIGHT_PLACES);
+    int places = layout->design->scales_units ? MAX(layout->tree->scale, WEIGHT_PLACES) : 0;
     add_in_unit(layout, text, decimal_from_double(weight, places));
 }
 
@@ -48,7 +46,7 @@ static size_t cells_of(const struct layout *layout, uint32_t character)
 {
     bool is_wide = (character >= 0x2e80 && character <= 0xd7a3) ||
                    (character >= 0xff01 && character <= 0xff60) || character >= 0x1f300;
-    return is_wide && !layout->options.classic ? 2 : 1;
+    return is_wide ? (size_t)layout->design->wide_cells : 1;
 }
 
 /* As much of the start of a name as fits. */
@@ -111,7 +109,7 @@ static bool drop_qualifier(struct span *name)
 static void shorten(const struct layout *layout, struct buffer *label, struct span name,
                     size_t room)
 {
-    const char *mark = layout->options.classic ? ".." : ELLIPSIS;
+    const char *mark = layout->design->cut_mark;
     while (!layout->options.truncate_right && !fits(layout, name, room) && drop_qualifier(&name))
         continue;
     if (fits(layout, name, room)) {
@@ -126,9 +124,9 @@ text_id add_label(struct layout *layout, rk_node node)
 {
     const rk_layout_options *options = &layout->options;
     double width = width_of(layout, node) * layout->pixels_per_unit;
-    double cells = (width - (options->classic ? 0 : LABEL_INSET + 1)) /
-                   (options->font_size * options->font_width);
-    if (cells < SHORTEST_LABEL + !options->classic || (node == RK_ROOT && options->classic))
+    double cells =
+        (width - layout->design->label_padding) / (options->font_size * options->font_width);
+    if (cells < layout->design->shortest_label || (node == RK_ROOT && !layout->design->explains))
         return 0;
     buffer_clear(&layout->scratch);
     shorten(layout, &layout->scratch, shown_name(layout, node), (size_t)fmin(cells, LONGEST_NAME));
@@ -162,7 +160,7 @@ static void add_change(const struct layout *layout, struct buffer *text, const c
 static void add_comparison(const struct layout *layout, struct buffer *text,
                            const struct node *node)
 {
-    if (layout->options.classic) {
+    if (layout->design->scales_to_largest_change) {
         double change = (double)node->own - (double)node->own_baseline;
         change = layout->options.negate ? -change : change;
         buffer_add_text(text, change > 0 ? "; +" : "; ");
@@ -191,7 +189,7 @@ text_id add_tooltip(struct layout *layout, rk_node index)
             format_exact_weight(layout, text, node->total);
         buffer_add_text(text, ", 100%");
     }
-    if (layout->tree->is_differential && (index != RK_ROOT || !layout->options.classic))
+    if (layout->tree->is_differential && (index != RK_ROOT || layout->design->explains))
         add_comparison(layout, text, node);
     if (node->guessed > 0) {
         buffer_add_text(text, "; ");

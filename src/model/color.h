@@ -9,7 +9,12 @@ struct color {
     uint8_t blue;
 };
 
-#define RGB(hex) ((struct color){(hex) >> 16 & 0xff, (hex) >> 8 & 0xff, (hex)&0xff})
+/* The first is for a constant's initialiser, and the second for an expression. */
+#define CHANNELS(hex)                                                                              \
+    {                                                                                              \
+        (hex) >> 16 & 0xff, (hex) >> 8 & 0xff, (hex)&0xff                                          \
+    }
+#define RGB(hex) ((struct color)CHANNELS(hex))
 
 static inline bool color_equal(struct color a, struct color b)
 {

@@ -1,0 +1,61 @@
+/* The measures, colours and words of a picture. A viewer is given them as data. */
+#ifndef LAYOUT_DESIGN_H
+#define LAYOUT_DESIGN_H
+
+#include "model/color.h"
+
+/* Lengths are in pixels. This one is left and right of the boxes. */
+#define MARGIN 10.0
+
+/* The silhouette is made of the nodes down to this width. Those closer than its grain join. */
+#define FINEST_DETAIL 0.25
+#define SILHOUETTE_GRAIN 0.5
+
+/* The colours of what surrounds the boxes. */
+struct theme {
+    struct color text;
+    struct color faint_text;
+    struct color silhouette;
+    struct color search;
+};
+
+/* All in which rekindle's pictures and flamegraph.pl's differ. */
+struct design {
+    double font_size;
+    double font_width;
+    double frame_height;
+    double row_padding;       /* A default row is at least this much higher than the font. */
+    double label_padding;     /* The part of a box's width that its label cannot use. */
+    double label_drop;        /* From the middle of a box to its label's baseline, */
+    double label_drop_factor; /* plus this many font sizes. */
+    double header_lines;      /* Above the boxes, when there is only a title. */
+    double title_drop;
+    double title_growth;   /* Added to the font size for the title, */
+    double caption_growth; /* and for other text around the boxes. */
+    int shortest_label;    /* In characters. */
+    int wide_cells;        /* How many of those an East Asian letter or an emoji takes. */
+
+    const char *label_font;
+    const char *caption_font;
+    const char *palette;
+    const char *cut_mark; /* Ends a label that is cut short. */
+    struct theme on_light;
+    struct theme on_dark;
+
+    bool explains;         /* It has a legend, a ruler, a label on the root, and fuller tooltips. */
+    bool scales_units;     /* It writes "1.24 s", and not a rounded count of nanoseconds. */
+    bool shortens_names;   /* A label drops other parts of a name before its end. */
+    bool flattens_rows;    /* Unless a frame height is given. */
+    bool has_silhouette;   /* Frames that are too narrow to draw leave a grey shape. */
+    bool fits_labels;      /* A label is light on a dark box, and absent from a low one. */
+    bool greys_non_frames; /* The root and "[truncated]" take no colour from the palette. */
+    bool reads_entities;   /* "&amp;" in a title stands for "&". */
+    bool tints_background; /* The palette chooses the background. */
+    bool shades_each_box;  /* Random colours differ between the frames of one name. */
+    bool scales_to_largest_change; /* A differential shows own weights, the largest in full. */
+};
+
+/* Lends one of the two constant tables. */
+const struct design *design_of(bool is_classic);
+
+#endif
