@@ -56,10 +56,16 @@ typedef struct rk_layout_options {
     bool negate;           /* Swap its colours. */
 
     const rk_attributes *attributes;
-    const rk_profile *embed; /* The tree's profile, to be stored whole in SVG and HTML. */
+    /* The profile that the tree was built from, unchanged since, to be stored whole in SVG and
+     * HTML. Any other is refused. */
+    const rk_profile *embed;
+
+    /* From version 2. */
+    const char *search; /* Highlights the frames that have this name, or match it as a pattern. */
+    int jobs;           /* The most threads to use, or 0 for one on each core. */
 } rk_layout_options;
 
-#define RK_LAYOUT_OPTIONS_VERSION 1
+#define RK_LAYOUT_OPTIONS_VERSION 2
 
 /* Fills options of that version with the defaults. Fails only if the version is not known. */
 RK_API rk_status rk_layout_options_init(rk_layout_options *options, unsigned version);

@@ -77,7 +77,8 @@ RK_API rk_status rk_tree_append(rk_node *child, rk_tree *tree, rk_node parent, c
 
 RK_API size_t rk_tree_size(const rk_tree *tree);
 
-/* The root's parent is the root, and its name is empty. The name is lent. */
+/* The root's parent is the root, and its name is empty. The name is lent. For an index that is no
+ * node's, the parent is the root and the name is NULL. */
 RK_API rk_node rk_node_parent(const rk_tree *tree, rk_node node);
 RK_API const char *rk_node_name(const rk_tree *tree, rk_node node);
 
@@ -90,7 +91,7 @@ typedef enum rk_measure {
     RK_MEASURE_WIDTH     /* Its total, and also any gaps in time or vanished weight. */
 } rk_measure;
 
-/* In the tree's unit. */
+/* In the tree's unit. It is NaN for an index that is no node's, or an unknown measure. */
 RK_API double rk_node_measure(const rk_tree *tree, rk_node node, rk_measure measure);
 
 RK_END_DECLS

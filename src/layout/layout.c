@@ -1,13 +1,16 @@
 /* The stage's entry points: settles the options, and makes a box of each node that is drawn. */
 #include "layout/layout.h"
 
+#include "model/profile.h"
 #include "util/options.h"
 
 #include <math.h>
 
 static const rk_layout_options DEFAULTS = {.version = RK_LAYOUT_OPTIONS_VERSION, .min_width = 1};
 static const struct options_type OPTIONS = {
-    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_layout_options, embed)}};
+    &DEFAULTS,
+    sizeof DEFAULTS,
+    {END_OF(rk_layout_options, embed), END_OF(rk_layout_options, jobs)}};
 
 rk_status rk_layout_options_init(rk_layout_options *options, unsigned version)
 {
@@ -160,6 +163,9 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
         .tree = tree, .options = with_defaults(given), .design = design_of(given.classic)};
     rk_palette *default_palette = NULL;
     TRY(check_options(&layout.options, error));
+    if (given.embed && (tree->is_by_hand || profile_fingerprint(given.embed) != tree->fingerprint))
+        return fail_with(error, RK_ERROR_ARGUMENT,
+                         "the profile to embed is not the one that the tree was built from");
     if (tree->nodes.at[RK_ROOT].width <= 0)
         return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
     layout.flattens_rows = layout.design->flattens_rows && given.frame_height == 0;

@@ -33,6 +33,7 @@ struct rk_tree {
     rk_sort sort;
     bool is_chart;
     bool is_by_hand;
+    uint64_t fingerprint; /* That of the profile that it was built from. */
     uint32_t lane_count;
     struct index merged_children;
 

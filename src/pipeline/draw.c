@@ -97,6 +97,7 @@ rk_status draw_profile(rk_picture **picture, const rk_profile *profile,
     *picture = NULL;
     layout.palette = style->palette;
     layout.attributes = style->attributes;
+    layout.jobs = layout.jobs ? layout.jobs : settings->collapse.threads;
     TRY(rk_tree_build(&tree, profile, &settings->tree, error));
     rk_status status = settings->keeps_colors ? lay_out_with_color_map(picture, tree, layout, error)
                                               : rk_layout(picture, tree, &layout, error);

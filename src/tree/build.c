@@ -14,6 +14,7 @@ rk_status rk_tree_options_init(rk_tree_options *options, unsigned version)
 static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_options *options)
 {
     tree->scale = profile_weight_column(profile)->scale;
+    tree->fingerprint = profile_fingerprint(profile);
     tree->sort = options->sort;
     tree->is_chart = profile->is_chart;
     tree->is_differential = rk_profile_is_differential(profile);

@@ -46,12 +46,12 @@ size_t rk_tree_size(const rk_tree *tree)
 
 rk_node rk_node_parent(const rk_tree *tree, rk_node node)
 {
-    return tree->nodes.at[node].parent;
+    return node < tree->nodes.count ? tree->nodes.at[node].parent : RK_ROOT;
 }
 
 const char *rk_node_name(const rk_tree *tree, rk_node node)
 {
-    return tree_name(tree, node).at;
+    return node < tree->nodes.count ? tree_name(tree, node).at : NULL;
 }
 
 static double offset_of(const rk_tree *tree, rk_node node)
@@ -85,10 +85,12 @@ static double digits_of(const rk_tree *tree, rk_node index, rk_measure measure)
     case RK_MEASURE_WIDTH:
         return node->width;
     }
-    return 0;
+    return NAN;
 }
 
 double rk_node_measure(const rk_tree *tree, rk_node node, rk_measure measure)
 {
+    if (node >= tree->nodes.count)
+        return NAN;
     return digits_of(tree, node, measure) / pow(10, tree->scale);
 }
