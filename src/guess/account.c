@@ -4,24 +4,24 @@
 
 enum { REPORT_VERSION = 1 };
 
-static void add_causes(struct buffer *text, const struct evidence *evidence)
+static void add_causes(struct buffer *text, const struct truncation *truncation)
 {
-    if (evidence->limit_kind == LIMIT_FIXED)
-        buffer_printf(text, "a limit of %u frames", evidence->limit);
-    if (evidence->limit_kind == LIMIT_VARIED)
-        buffer_printf(text, "%zu false roots at depths around %u", evidence->false_roots,
-                      evidence->limit);
-    if (evidence->marked_stacks)
+    if (truncation->limit_kind == LIMIT_FIXED)
+        buffer_printf(text, "a limit of %u frames", truncation->limit);
+    if (truncation->limit_kind == LIMIT_VARIED)
+        buffer_printf(text, "%zu false roots at depths around %u", truncation->false_roots,
+                      truncation->limit);
+    if (truncation->marked_stacks)
         buffer_printf(text, "%sthe profiler's markers", text->size ? " and " : "");
     if (!text->size)
         buffer_add_text(text, "roots that stand inside other stacks");
 }
 
-void note_outcome(rk_profile *profile, const struct evidence *evidence,
+void note_outcome(rk_profile *profile, const struct truncation *truncation,
                   const struct outcome *outcome)
 {
     struct buffer text = {0};
-    add_causes(&text, evidence);
+    add_causes(&text, truncation);
     if (outcome->placed_weight > 0) {
         buffer_add_text(&text, "; guessed callers for ");
         buffer_add_percent(&text, outcome->placed_weight, outcome->total_weight, 1);
@@ -42,16 +42,16 @@ void note_outcome(rk_profile *profile, const struct evidence *evidence,
     buffer_free(&text);
 }
 
-static void write_evidence(struct json_writer *json, const struct evidence *evidence)
+static void write_truncation(struct json_writer *json, const struct truncation *truncation)
 {
     static const char *const kinds[] = {"none", "fixed", "varied"};
     json_open(json, "evidence", '{');
-    json_text(json, "limit", kinds[evidence->limit_kind]);
-    json_decimal(json, "depth", WHOLE(evidence->limit));
-    json_bool(json, "depth_given", evidence->is_limit_given);
-    json_decimal(json, "context_frames", WHOLE(evidence->context));
-    json_decimal(json, "false_roots", WHOLE(evidence->false_roots));
-    json_decimal(json, "marked_stacks", WHOLE(evidence->marked_stacks));
+    json_text(json, "limit", kinds[truncation->limit_kind]);
+    json_decimal(json, "depth", WHOLE(truncation->limit));
+    json_bool(json, "depth_given", truncation->is_limit_given);
+    json_decimal(json, "context_frames", WHOLE(truncation->context));
+    json_decimal(json, "false_roots", WHOLE(truncation->false_roots));
+    json_decimal(json, "marked_stacks", WHOLE(truncation->marked_stacks));
     json_close(json, '}');
 }
 
@@ -92,7 +92,7 @@ static void write_weight(struct json_writer *json, const char *key, const rk_pro
     json_number(json, key, digits * unit);
 }
 
-rk_status report_outcome(const rk_profile *profile, const struct evidence *evidence,
+rk_status report_outcome(const rk_profile *profile, const struct truncation *truncation,
                          const struct outcome *outcome, FILE *out, rk_error *error)
 {
     struct json_writer json = {.indented_depth = 2};
@@ -103,7 +103,7 @@ rk_status report_outcome(const rk_profile *profile, const struct evidence *evide
     json_number(&json, "total", rk_profile_total(profile));
     write_weight(&json, "placed", profile, outcome->placed_weight);
     write_weight(&json, "unplaced", profile, outcome->unplaced_weight);
-    write_evidence(&json, evidence);
+    write_truncation(&json, truncation);
     json_open(&json, "joins", '[');
     for (sample_id sample = 0; outcome->changes && sample < profile->samples.count; sample++) {
         if (outcome->changes[sample].callers)

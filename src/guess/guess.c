@@ -13,39 +13,40 @@ rk_status rk_guess_options_init(rk_guess_options *options, unsigned version)
     return options_init(&OPTIONS, options, version);
 }
 
-/* Names alone suggested the limit. It stands only if most false roots start a telling overlap. */
+/* Names alone suggested the limit. It stands only if most false roots start a significant overlap.
+ */
 static bool overlaps_confirm_limit(const struct plan *plan)
 {
     const struct overlaps *overlaps = plan->overlaps;
-    const struct evidence *evidence = overlaps->evidence;
+    const struct truncation *truncation = overlaps->truncation;
     size_t suspects = 0;
     size_t confirmed = 0;
-    for (uint32_t id = 1; id < overlaps->bodies.count; id++) {
-        const struct body *body = &overlaps->bodies.at[id];
-        if (body->standing < STANDING_SUSPECT ||
-            survey_shape(evidence->survey, body->sample, evidence->context).is_marked)
+    for (uint32_t id = 1; id < overlaps->fragments.count; id++) {
+        const struct fragment *fragment = &overlaps->fragments.at[id];
+        if (fragment->verdict < VERDICT_SUSPECT ||
+            summary_shape(truncation->summary, fragment->sample, truncation->context).is_marked)
             continue;
         suspects++;
-        confirmed += plan->placements[id].choice.overlap >= TELLING_OVERLAP;
+        confirmed += plan->placements[id].choice.overlap >= SIGNIFICANT_OVERLAP;
     }
-    return evidence->limit_kind == LIMIT_NONE || evidence->is_limit_given ||
+    return truncation->limit_kind == LIMIT_NONE || truncation->is_limit_given ||
            confirmed * 2 > suspects;
 }
 
-static bool decide(struct outcome *outcome, struct evidence *evidence,
+static bool decide(struct outcome *outcome, struct truncation *truncation,
                    const rk_guess_options *options, location_id truncated)
 {
     /* Twice at most: once more without a limit that did not stand. */
     bool has_memory = true;
-    while (has_memory && !outcome->changes && evidence_calls_for_repair(evidence)) {
+    while (has_memory && !outcome->changes && truncation_calls_for_repair(truncation)) {
         struct overlaps overlaps;
         struct plan plan = {0};
-        has_memory = overlaps_init(&overlaps, evidence) && plan_init(&plan, &overlaps, options);
+        has_memory = overlaps_init(&overlaps, truncation) && plan_init(&plan, &overlaps, options);
         if (has_memory && overlaps_confirm_limit(&plan)) {
             has_memory = outcome_init(outcome, &plan, truncated);
         } else {
-            evidence->limit_kind = LIMIT_NONE;
-            evidence->limit = 0;
+            truncation->limit_kind = LIMIT_NONE;
+            truncation->limit = 0;
         }
         plan_free(&plan);
         overlaps_free(&overlaps);
@@ -73,22 +74,22 @@ rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_erro
         return RK_OK;
 
     location_id truncated = symbols_add_named(&profile->symbols, SPAN(TRUNCATED_NAME));
-    struct survey survey;
-    struct evidence evidence = {0};
+    struct summary summary;
+    struct truncation truncation = {0};
     struct outcome outcome = {0};
-    profile_allocated(profile, survey_init(&survey, profile) &&
-                                   evidence_init(&evidence, &survey, options) &&
-                                   decide(&outcome, &evidence, options, truncated));
-    survey_free(&survey);
+    profile_allocated(profile, summary_init(&summary, profile) &&
+                                   truncation_init(&truncation, &summary, options) &&
+                                   decide(&outcome, &truncation, options, truncated));
+    summary_free(&summary);
     rk_status status = profile_check(profile, error);
     if (status == RK_OK && options->report)
-        status = report_outcome(profile, &evidence, &outcome, options->report, error);
+        status = report_outcome(profile, &truncation, &outcome, options->report, error);
     if (status == RK_OK && outcome.changed_samples) {
         apply_outcome(profile, &outcome);
-        note_outcome(profile, &evidence, &outcome);
+        note_outcome(profile, &truncation, &outcome);
         status = profile_check(profile, error);
     }
-    evidence_free(&evidence);
+    truncation_free(&truncation);
     outcome_free(&outcome);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The failure links of the trie of bodies, and the lists of occurrences that they give. */
+/* The failure links of the trie of fragments, and the lists of occurrences that they give. */
 #include "guess/overlaps.h"
 
 /* A node whose link is being sought, and the suffix of its parent to try next, if any yet. */
@@ -34,8 +34,8 @@ bool link_suffixes(struct overlaps *overlaps)
 {
     VEC(struct search) searches = {0};
     bool has_memory = true;
-    for (size_t id = 1; id < overlaps->bodies.count; id++)
-        overlaps->trie.entries.at[overlaps->bodies.at[id].end].mark = 0;
+    for (size_t id = 1; id < overlaps->fragments.count; id++)
+        overlaps->trie.entries.at[overlaps->fragments.at[id].end].mark = 0;
     for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
         if (!overlaps->nodes[id].depth || link_of(overlaps, id))
             continue;

@@ -7,20 +7,20 @@ struct builder {
     const struct plan *plan;
     const rk_profile *profile;
     stack_id truncated;
-    stack_id *callers_of_body;
+    stack_id *callers_of_fragment;
     id_vec frames;
 };
 
-static bool restore_callers(struct builder *builder, uint32_t body)
+static bool restore_callers(struct builder *builder, uint32_t fragment)
 {
-    const struct body *bodies = builder->plan->overlaps->bodies.at;
-    const struct candidate *choice = &builder->plan->placements[body].choice;
+    const struct fragment *fragments = builder->plan->overlaps->fragments.at;
+    const struct candidate *choice = &builder->plan->placements[fragment].choice;
     if (!choice->donor) {
-        builder->callers_of_body[body] =
-            bodies[body].standing == STANDING_CUT ? builder->truncated : EMPTY_STACK;
+        builder->callers_of_fragment[fragment] =
+            fragments[fragment].verdict == VERDICT_TRUNCATED ? builder->truncated : EMPTY_STACK;
         return true;
     }
-    const struct body *donor = &bodies[choice->donor];
+    const struct fragment *donor = &fragments[choice->donor];
     const rk_profile *profile = builder->profile;
     if (!stacks_frames(&profile->stacks, profile->samples.at[donor->sample].stack,
                        &builder->frames))
@@ -28,8 +28,8 @@ static bool restore_callers(struct builder *builder, uint32_t body)
     frame_id *callers = builder->frames.at + donor->start;
     for (uint32_t i = 0; i < choice->callers; i++)
         callers[i] |= FRAME_GUESSED;
-    builder->callers_of_body[body] =
-        stacks_add(&builder->outcome->callers, builder->callers_of_body[choice->donor], callers,
+    builder->callers_of_fragment[fragment] =
+        stacks_add(&builder->outcome->callers, builder->callers_of_fragment[choice->donor], callers,
                    choice->callers);
     return true;
 }
@@ -37,21 +37,21 @@ static bool restore_callers(struct builder *builder, uint32_t body)
 static struct change change_for(const struct builder *builder, sample_id sample)
 {
     const struct plan *plan = builder->plan;
-    const struct evidence *evidence = plan->overlaps->evidence;
-    uint32_t body = plan->overlaps->body_of_sample[sample];
-    const struct placement *placement = &plan->placements[body];
-    struct shape shape = survey_shape(evidence->survey, sample, evidence->context);
+    const struct truncation *truncation = plan->overlaps->truncation;
+    uint32_t fragment = plan->overlaps->fragment_of_sample[sample];
+    const struct placement *placement = &plan->placements[fragment];
+    struct shape shape = summary_shape(truncation->summary, sample, truncation->context);
     struct change change = {
-        .context = survey_prefix(evidence->survey, sample, shape.context),
-        .top = survey_prefix(evidence->survey, sample, shape.context + shape.is_marked),
+        .context = summary_prefix(truncation->summary, sample, shape.context),
+        .top = summary_prefix(truncation->summary, sample, shape.context + shape.is_marked),
     };
     if (placement->choice.donor && placement->confidence >= plan->options->confidence &&
         placement->prefix.depth < LIMIT_DEPTH) {
-        change.callers = builder->callers_of_body[body];
+        change.callers = builder->callers_of_fragment[fragment];
         change.overlap = placement->choice.overlap;
         change.confidence = (uint8_t)(placement->confidence * 100);
         change.is_rooted = placement->prefix.is_rooted;
-    } else if (plan->overlaps->bodies.at[body].standing == STANDING_CUT) {
+    } else if (plan->overlaps->fragments.at[fragment].verdict == VERDICT_TRUNCATED) {
         change.callers = builder->truncated;
     }
     return change;
@@ -76,10 +76,11 @@ static void add_change(const struct builder *builder, sample_id sample)
 bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id truncated)
 {
     struct builder builder = {.outcome = outcome, .plan = plan};
-    builder.profile = plan->overlaps->evidence->survey->profile;
-    builder.callers_of_body = array_new(plan->overlaps->bodies.count, sizeof(stack_id));
+    builder.profile = plan->overlaps->truncation->summary->profile;
+    builder.callers_of_fragment = array_new(plan->overlaps->fragments.count, sizeof(stack_id));
     outcome->changes = array_new(builder.profile->samples.count, sizeof *outcome->changes);
-    bool has_memory = stacks_init(&outcome->callers) && builder.callers_of_body && outcome->changes;
+    bool has_memory =
+        stacks_init(&outcome->callers) && builder.callers_of_fragment && outcome->changes;
     if (has_memory)
         builder.truncated =
             stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated | FRAME_GUESSED);
@@ -87,7 +88,7 @@ bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id 
         has_memory = restore_callers(&builder, plan->order.at[i]);
     for (sample_id sample = 0; has_memory && sample < builder.profile->samples.count; sample++)
         add_change(&builder, sample);
-    free(builder.callers_of_body);
+    free(builder.callers_of_fragment);
     vec_free(&builder.frames);
     return has_memory && !outcome->callers.failed;
 }

@@ -33,9 +33,9 @@ void outcome_free(struct outcome *outcome);
 void apply_outcome(rk_profile *profile, const struct outcome *outcome);
 
 /* Tells the user in one line, and in JSON. */
-void note_outcome(rk_profile *profile, const struct evidence *evidence,
+void note_outcome(rk_profile *profile, const struct truncation *truncation,
                   const struct outcome *outcome);
-rk_status report_outcome(const rk_profile *profile, const struct evidence *evidence,
+rk_status report_outcome(const rk_profile *profile, const struct truncation *truncation,
                          const struct outcome *outcome, FILE *out, rk_error *error);
 
 #endif

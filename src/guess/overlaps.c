@@ -1,4 +1,4 @@
-/* Builds the trie of bodies, and weighs its nodes. */
+/* Builds the trie of fragments, and weighs its nodes. */
 #include "guess/overlaps.h"
 
 #include "guess/graft.h"
@@ -7,48 +7,48 @@
 
 #define WEIGHT_INFLUENCE 0.05
 
-static trie_node add_path(struct graft *graft, const struct survey *survey, sample_id sample,
+static trie_node add_path(struct graft *graft, const struct summary *summary, sample_id sample,
                           struct shape shape)
 {
-    stack_id context = survey_prefix(survey, sample, shape.context);
+    stack_id context = summary_prefix(summary, sample, shape.context);
     trie_node node = graft_add(graft, EMPTY_STACK, context, EMPTY_STACK);
     node = stacks_add_frame(graft->to, node, CONTEXT_END);
-    return graft_add(graft, node, survey->profile->samples.at[sample].stack,
-                     survey_prefix(survey, sample, shape.context + shape.is_marked));
+    return graft_add(graft, node, summary->profile->samples.at[sample].stack,
+                     summary_prefix(summary, sample, shape.context + shape.is_marked));
 }
 
 static bool add_sample(struct overlaps *overlaps, sample_id sample, struct graft *graft)
 {
-    const struct evidence *evidence = overlaps->evidence;
-    const rk_profile *profile = evidence->survey->profile;
-    struct shape shape = survey_shape(evidence->survey, sample, evidence->context);
+    const struct truncation *truncation = overlaps->truncation;
+    const rk_profile *profile = truncation->summary->profile;
+    struct shape shape = summary_shape(truncation->summary, sample, truncation->context);
     if (!shape.depth)
         return true;
-    struct body body = {.end = add_path(graft, evidence->survey, sample, shape),
-                        .sample = sample,
-                        .start = shape.context + shape.is_marked,
-                        .standing = evidence_judge(evidence, shape)};
-    uint32_t *first = &overlaps->trie.entries.at[body.end].mark;
-    uint32_t id = body.next = *first;
-    while (id && overlaps->bodies.at[id].standing != body.standing)
-        id = overlaps->bodies.at[id].next;
+    struct fragment fragment = {.end = add_path(graft, truncation->summary, sample, shape),
+                                .sample = sample,
+                                .start = shape.context + shape.is_marked,
+                                .verdict = truncation_judge(truncation, shape)};
+    uint32_t *first = &overlaps->trie.entries.at[fragment.end].mark;
+    uint32_t id = fragment.next = *first;
+    while (id && overlaps->fragments.at[id].verdict != fragment.verdict)
+        id = overlaps->fragments.at[id].next;
     if (!id) {
-        if (!vec_push(&overlaps->bodies, body))
+        if (!vec_push(&overlaps->fragments, fragment))
             return false;
-        id = *first = (uint32_t)overlaps->bodies.count - 1;
+        id = *first = (uint32_t)overlaps->fragments.count - 1;
     }
-    overlaps->bodies.at[id].weight += (float)evidence_weight(profile, sample);
-    overlaps->body_of_sample[sample] = id;
+    overlaps->fragments.at[id].weight += (float)sample_count(profile, sample);
+    overlaps->fragment_of_sample[sample] = id;
     return !overlaps->trie.failed;
 }
 
 static bool build_trie(struct overlaps *overlaps)
 {
-    const struct survey *survey = overlaps->evidence->survey;
+    const struct summary *summary = overlaps->truncation->summary;
     struct graft graft;
-    bool has_memory = graft_init(&graft, &survey->profile->stacks, &overlaps->trie);
-    graft.names = survey->names;
-    for (sample_id sample = 0; has_memory && sample < survey->profile->samples.count; sample++)
+    bool has_memory = graft_init(&graft, &summary->profile->stacks, &overlaps->trie);
+    graft.names = summary->names;
+    for (sample_id sample = 0; has_memory && sample < summary->profile->samples.count; sample++)
         has_memory = add_sample(overlaps, sample, &graft);
     graft_free(&graft);
     return has_memory;
@@ -59,30 +59,29 @@ static bool build_trie(struct overlaps *overlaps)
 static void temper_weights(struct overlaps *overlaps)
 {
     double total = 0;
-    for (size_t id = 1; id < overlaps->bodies.count; id++)
-        total += overlaps->bodies.at[id].weight;
-    double mean = total > 0 ? total / (double)(overlaps->bodies.count - 1) : 1;
-    for (size_t id = 1; id < overlaps->bodies.count; id++) {
-        float *weight = &overlaps->bodies.at[id].weight;
+    for (size_t id = 1; id < overlaps->fragments.count; id++)
+        total += overlaps->fragments.at[id].weight;
+    double mean = total > 0 ? total / (double)(overlaps->fragments.count - 1) : 1;
+    for (size_t id = 1; id < overlaps->fragments.count; id++) {
+        float *weight = &overlaps->fragments.at[id].weight;
         *weight = (float)(1 + log1p(*weight / mean) * WEIGHT_INFLUENCE);
     }
 }
 
-static bool is_better_donor(const struct overlaps *overlaps, uint32_t body, uint32_t than)
+static bool is_better_donor(const struct overlaps *overlaps, uint32_t fragment, uint32_t than)
 {
-    const struct body *a = &overlaps->bodies.at[body];
-    const struct body *b = &overlaps->bodies.at[than];
-    return !than ||
-           (a->standing != b->standing ? a->standing < b->standing : a->weight > b->weight);
+    const struct fragment *a = &overlaps->fragments.at[fragment];
+    const struct fragment *b = &overlaps->fragments.at[than];
+    return !than || (a->verdict != b->verdict ? a->verdict < b->verdict : a->weight > b->weight);
 }
 
 static void weigh_nodes(struct overlaps *overlaps)
 {
-    for (uint32_t id = 1; id < overlaps->bodies.count; id++) {
-        const struct body *body = &overlaps->bodies.at[id];
-        struct node_facts *node = &overlaps->nodes[body->end];
-        node->weight += body->weight;
-        node->whole += body->standing == STANDING_WHOLE ? body->weight : 0;
+    for (uint32_t id = 1; id < overlaps->fragments.count; id++) {
+        const struct fragment *fragment = &overlaps->fragments.at[id];
+        struct node_facts *node = &overlaps->nodes[fragment->end];
+        node->weight += fragment->weight;
+        node->whole += fragment->verdict == VERDICT_COMPLETE ? fragment->weight : 0;
         node->donor = is_better_donor(overlaps, id, node->donor) ? id : node->donor;
     }
     for (trie_node id = (trie_node)overlaps->trie.entries.count - 1; id > 0; id--) {
@@ -116,13 +115,13 @@ static bool describe_paths(struct overlaps *overlaps)
     return has_memory;
 }
 
-bool overlaps_init(struct overlaps *overlaps, const struct evidence *evidence)
+bool overlaps_init(struct overlaps *overlaps, const struct truncation *truncation)
 {
-    const rk_profile *profile = evidence->survey->profile;
-    *overlaps = (struct overlaps){.evidence = evidence};
-    overlaps->body_of_sample = array_new(profile->samples.count, sizeof(uint32_t));
-    if (!stacks_init(&overlaps->trie) || !overlaps->body_of_sample ||
-        !vec_extend(&overlaps->bodies, 1) || !build_trie(overlaps))
+    const rk_profile *profile = truncation->summary->profile;
+    *overlaps = (struct overlaps){.truncation = truncation};
+    overlaps->fragment_of_sample = array_new(profile->samples.count, sizeof(uint32_t));
+    if (!stacks_init(&overlaps->trie) || !overlaps->fragment_of_sample ||
+        !vec_extend(&overlaps->fragments, 1) || !build_trie(overlaps))
         return false;
 
     overlaps->nodes = array_new(overlaps->trie.entries.count, sizeof *overlaps->nodes);
@@ -131,7 +130,7 @@ bool overlaps_init(struct overlaps *overlaps, const struct evidence *evidence)
         return false;
     temper_weights(overlaps);
     weigh_nodes(overlaps);
-    return describe_paths(overlaps) && measure_surprise(overlaps) && link_suffixes(overlaps) &&
+    return describe_paths(overlaps) && measure_information(overlaps) && link_suffixes(overlaps) &&
            list_occurrences(overlaps);
 }
 
@@ -139,8 +138,8 @@ void overlaps_free(struct overlaps *overlaps)
 {
     stacks_free(&overlaps->trie);
     free(overlaps->nodes);
-    vec_free(&overlaps->bodies);
-    free(overlaps->body_of_sample);
+    vec_free(&overlaps->fragments);
+    free(overlaps->fragment_of_sample);
     vec_free(&overlaps->powers);
     free(overlaps->weight_inside);
     groups_free(&overlaps->occurrences);

@@ -13,8 +13,8 @@ struct call {
     string_id caller;
     string_id callee;
     uint32_t count;
-    float surprise;
-    float surprise_upwards;
+    float information;
+    float information_upwards;
 };
 
 struct calls {
@@ -48,15 +48,15 @@ static void rate_calls(struct calls *calls)
     for (size_t id = 1; id < calls->list.count; id++) {
         struct call *call = &calls->list.at[id];
         float count = (float)call->count;
-        call->surprise = logf((float)calls->names[call->caller].as_caller / count);
-        call->surprise_upwards = logf((float)calls->names[call->callee].as_callee / count);
+        call->information = logf((float)calls->names[call->caller].as_caller / count);
+        call->information_upwards = logf((float)calls->names[call->callee].as_callee / count);
     }
 }
 
-bool measure_surprise(struct overlaps *overlaps)
+bool measure_information(struct overlaps *overlaps)
 {
     const struct stacks *trie = &overlaps->trie;
-    size_t names = intern_count(&overlaps->evidence->survey->profile->symbols.strings);
+    size_t names = intern_count(&overlaps->truncation->summary->profile->symbols.strings);
     struct calls calls = {.names = array_new(names, sizeof *calls.names)};
     uint32_t *call_of_node = array_new(trie->entries.count, sizeof *call_of_node);
     bool has_memory = calls.names && call_of_node && vec_extend(&calls.list, 1);
@@ -72,8 +72,9 @@ bool measure_surprise(struct overlaps *overlaps)
     for (trie_node id = 1; has_memory && id < trie->entries.count; id++) {
         const struct node_facts *parent = &overlaps->nodes[stacks_parent(trie, id)];
         const struct call *call = &calls.list.at[call_of_node[id]];
-        overlaps->nodes[id].surprise = parent->surprise + call->surprise;
-        overlaps->nodes[id].surprise_upwards = parent->surprise_upwards + call->surprise_upwards;
+        overlaps->nodes[id].information = parent->information + call->information;
+        overlaps->nodes[id].information_upwards =
+            parent->information_upwards + call->information_upwards;
     }
     vec_free(&calls.list);
     index_free(&calls.index);

@@ -1,4 +1,4 @@
-#include "guess/survey.h"
+#include "guess/summary.h"
 
 #include <math.h>
 
@@ -53,36 +53,36 @@ static bool can_trust_flags(const rk_profile *profile)
     return in_weights == in_baseline;
 }
 
-/* Turns the sketch of a stack's parent into its own. */
-static bool extend_sketch(struct survey *survey, struct sketch *sketch, stack_id stack,
-                          const bool *is_kernel)
+/* Turns the facts of a stack's parent into its own. */
+static bool extend_facts(struct summary *summary, struct stack_facts *facts, stack_id stack,
+                         const bool *is_kernel)
 {
-    location_id location = frame_location(stacks_leaf(&survey->profile->stacks, stack));
-    sketch->depth++;
-    sketch->user_depth = is_kernel[location] ? sketch->user_depth : sketch->depth;
-    sketch->leaf = survey->names[location];
-    survey->deepest[sketch->leaf] = MAX(survey->deepest[sketch->leaf], sketch->depth);
-    if (sketch->depth > TOP_DEPTH)
+    location_id location = frame_location(stacks_leaf(&summary->profile->stacks, stack));
+    facts->depth++;
+    facts->user_depth = is_kernel[location] ? facts->user_depth : facts->depth;
+    facts->leaf = summary->names[location];
+    summary->deepest[facts->leaf] = MAX(summary->deepest[facts->leaf], facts->depth);
+    if (facts->depth > TOP_DEPTH)
         return true;
-    struct top top = survey->tops.at[sketch->top];
+    struct top top = summary->tops.at[facts->top];
     top.stack = stack;
-    top.names[top.depth++] = sketch->leaf;
-    sketch->top = (uint32_t)survey->tops.count;
-    return vec_push(&survey->tops, top);
+    top.names[top.depth++] = facts->leaf;
+    facts->top = (uint32_t)summary->tops.count;
+    return vec_push(&summary->tops, top);
 }
 
-static bool sketch_samples(struct survey *survey)
+static bool describe_samples(struct summary *summary)
 {
-    const rk_profile *profile = survey->profile;
-    struct sketch *of_stack = array_new(profile->stacks.entries.count, sizeof *of_stack);
+    const rk_profile *profile = summary->profile;
+    struct stack_facts *of_stack = array_new(profile->stacks.entries.count, sizeof *of_stack);
     bool *is_kernel = find_kernel_locations(profile);
-    bool has_memory = of_stack && is_kernel && vec_extend(&survey->tops, 1);
+    bool has_memory = of_stack && is_kernel && vec_extend(&summary->tops, 1);
     for (stack_id id = 1; has_memory && id < profile->stacks.entries.count; id++) {
         of_stack[id] = of_stack[stacks_parent(&profile->stacks, id)];
-        has_memory = extend_sketch(survey, &of_stack[id], id, is_kernel);
+        has_memory = extend_facts(summary, &of_stack[id], id, is_kernel);
     }
     for (sample_id id = 0; has_memory && id < profile->samples.count; id++)
-        survey->sketches[id] = of_stack[profile->samples.at[id].stack];
+        summary->of_sample[id] = of_stack[profile->samples.at[id].stack];
     free(of_stack);
     free(is_kernel);
     return has_memory;
@@ -90,93 +90,93 @@ static bool sketch_samples(struct survey *survey)
 
 /* perf's limit is on the user's frames, and the kernel's come on top. But where most stacks are the
  * kernel's alone, the limit is on those. */
-static bool is_mostly_kernel(const struct survey *survey)
+static bool is_mostly_kernel(const struct summary *summary)
 {
-    const rk_profile *profile = survey->profile;
+    const rk_profile *profile = summary->profile;
     size_t count = 0;
     for (sample_id id = 0; id < profile->samples.count; id++)
-        count += survey->sketches[id].user_depth <= profile->samples.at[id].context;
+        count += summary->of_sample[id].user_depth <= profile->samples.at[id].context;
     return count * 2 > profile->samples.count;
 }
 
-bool survey_init(struct survey *survey, const rk_profile *profile)
+bool summary_init(struct summary *summary, const rk_profile *profile)
 {
     size_t names = intern_count(&profile->symbols.strings);
-    *survey = (struct survey){
+    *summary = (struct summary){
         .profile = profile,
         .trusts_flags = can_trust_flags(profile),
         .has_call_sites = has_call_sites(&profile->symbols),
         .names = names_of_locations(&profile->symbols),
-        .sketches = array_new(profile->samples.count, sizeof *survey->sketches),
-        .deepest = array_new(names, sizeof *survey->deepest),
-        .is_marker = array_new(names, sizeof *survey->is_marker),
+        .of_sample = array_new(profile->samples.count, sizeof *summary->of_sample),
+        .deepest = array_new(names, sizeof *summary->deepest),
+        .is_marker = array_new(names, sizeof *summary->is_marker),
     };
-    if (!survey->names || !survey->sketches || !survey->deepest || !survey->is_marker ||
-        !sketch_samples(survey))
+    if (!summary->names || !summary->of_sample || !summary->deepest || !summary->is_marker ||
+        !describe_samples(summary))
         return false;
-    survey->counts_kernel = is_mostly_kernel(survey);
+    summary->counts_kernel = is_mostly_kernel(summary);
     for (string_id name = 0; name < names; name++)
-        survey->is_marker[name] =
-            survey->deepest[name] && is_marker_name(profile_string(profile, name));
+        summary->is_marker[name] =
+            summary->deepest[name] && is_marker_name(profile_string(profile, name));
     return true;
 }
 
-void survey_free(struct survey *survey)
+void summary_free(struct summary *summary)
 {
-    free(survey->names);
-    free(survey->sketches);
-    vec_free(&survey->tops);
-    free(survey->deepest);
-    free(survey->is_marker);
+    free(summary->names);
+    free(summary->of_sample);
+    vec_free(&summary->tops);
+    free(summary->deepest);
+    free(summary->is_marker);
 }
 
-stack_id survey_prefix(const struct survey *survey, sample_id id, uint32_t depth)
+stack_id summary_prefix(const struct summary *summary, sample_id id, uint32_t depth)
 {
-    const struct sketch *sketch = &survey->sketches[id];
-    const struct top *top = &survey->tops.at[sketch->top];
-    stack_id stack = depth <= TOP_DEPTH ? top->stack : survey->profile->samples.at[id].stack;
-    for (uint32_t at = depth <= TOP_DEPTH ? top->depth : sketch->depth; at > depth; at--)
-        stack = stacks_parent(&survey->profile->stacks, stack);
+    const struct stack_facts *facts = &summary->of_sample[id];
+    const struct top *top = &summary->tops.at[facts->top];
+    stack_id stack = depth <= TOP_DEPTH ? top->stack : summary->profile->samples.at[id].stack;
+    for (uint32_t at = depth <= TOP_DEPTH ? top->depth : facts->depth; at > depth; at--)
+        stack = stacks_parent(&summary->profile->stacks, stack);
     return stack;
 }
 
 /* The name of the frame that has `position` frames before it, or 0 if there is none. */
-static string_id name_at(const struct survey *survey, sample_id id, uint32_t position)
+static string_id name_at(const struct summary *summary, sample_id id, uint32_t position)
 {
-    const struct sketch *sketch = &survey->sketches[id];
+    const struct stack_facts *facts = &summary->of_sample[id];
     if (position < TOP_DEPTH)
-        return survey->tops.at[sketch->top].names[position];
-    if (position >= sketch->depth)
+        return summary->tops.at[facts->top].names[position];
+    if (position >= facts->depth)
         return 0;
-    stack_id stack = survey_prefix(survey, id, position + 1);
-    return survey->names[frame_location(stacks_leaf(&survey->profile->stacks, stack))];
+    stack_id stack = summary_prefix(summary, id, position + 1);
+    return summary->names[frame_location(stacks_leaf(&summary->profile->stacks, stack))];
 }
 
-struct shape survey_shape(const struct survey *survey, sample_id id, uint32_t context)
+struct shape summary_shape(const struct summary *summary, sample_id id, uint32_t context)
 {
-    const struct sample *sample = &survey->profile->samples.at[id];
-    const struct sketch *sketch = &survey->sketches[id];
-    bool is_truncated = sample->is_truncated && survey->trusts_flags;
+    const struct sample *sample = &summary->profile->samples.at[id];
+    const struct stack_facts *facts = &summary->of_sample[id];
+    bool is_truncated = sample->is_truncated && summary->trusts_flags;
     struct shape shape = {.context = is_truncated ? sample->context : MAX(context, sample->context),
-                          .leaf = sketch->leaf};
-    shape.root = name_at(survey, id, shape.context);
-    shape.is_marked = shape.root && (is_truncated || survey->is_marker[shape.root]);
+                          .leaf = facts->leaf};
+    shape.root = name_at(summary, id, shape.context);
+    shape.is_marked = shape.root && (is_truncated || summary->is_marker[shape.root]);
     if (shape.is_marked)
-        shape.root = name_at(survey, id, shape.context + 1);
-    uint32_t before_body = shape.context + shape.is_marked;
-    uint32_t depth = survey->counts_kernel ? sketch->depth : sketch->user_depth;
+        shape.root = name_at(summary, id, shape.context + 1);
+    uint32_t before_fragment = shape.context + shape.is_marked;
+    uint32_t depth = summary->counts_kernel ? facts->depth : facts->user_depth;
     if (shape.root && !sample->join)
-        shape.depth = MAX(depth, before_body + 1) - before_body;
+        shape.depth = MAX(depth, before_fragment + 1) - before_fragment;
     return shape;
 }
 
-int survey_marker_context(const struct survey *survey)
+int summary_marker_context(const struct summary *summary)
 {
     uint32_t least = TOP_DEPTH;
-    for (size_t i = 1; i < survey->tops.count; i++) {
-        const struct top *top = &survey->tops.at[i];
-        if (top->depth < least && survey->is_marker[top->names[top->depth - 1]] &&
-            !frame_is_guessed(stacks_leaf(&survey->profile->stacks, top->stack)))
+    for (size_t i = 1; i < summary->tops.count; i++) {
+        const struct top *top = &summary->tops.at[i];
+        if (top->depth < least && summary->is_marker[top->names[top->depth - 1]] &&
+            !frame_is_guessed(stacks_leaf(&summary->profile->stacks, top->stack)))
             least = top->depth;
     }
     return least < TOP_DEPTH ? (int)least - 1 : -1;
@@ -187,7 +187,7 @@ static double count_in(const rk_profile *profile, int column, sample_id sample)
     return column == NO_COLUMN ? 0 : (double)value_at(&profile->columns.at[column].values, sample);
 }
 
-double evidence_weight(const rk_profile *profile, sample_id sample)
+double sample_count(const rk_profile *profile, sample_id sample)
 {
     bool has_counts = profile->counts != NO_COLUMN &&
                       (profile->baseline == NO_COLUMN || profile->baseline_counts != NO_COLUMN);
