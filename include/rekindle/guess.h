@@ -22,9 +22,16 @@ typedef struct rk_guess_options {
     int context;       /* Leading frames that name a process or thread. -1 finds them. */
     double confidence; /* Joins below this, from 0 to 1, are not made. */
     FILE *report;      /* If set, receives the evidence and every join as JSON. It stays open. */
+
+    /* Since version 2. */
+    /* Profiles that lend their callers and add no weight. They are only read, so many threads may
+     * share them. */
+    const rk_profile *const *references;
+    size_t reference_count;
+    int threads; /* The most threads to use, or 0 for one on each core. */
 } rk_guess_options;
 
-#define RK_GUESS_OPTIONS_VERSION 1
+#define RK_GUESS_OPTIONS_VERSION 2
 
 /* Fills options of that version with the defaults. Fails only if the version is not known. */
 RK_API rk_status rk_guess_options_init(rk_guess_options *options, unsigned version);
@@ -45,6 +52,12 @@ RK_API rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, 
 /* The same, with the JSON report going to a function in place of `options->report`. */
 RK_API rk_status rk_guess_stream(rk_profile *profile, rk_write_fn *write, void *context,
                                  const rk_guess_options *options, rk_error *error);
+
+/* Says whether the profile's stacks look truncated, without changing it. `share` receives the part
+ * of the weight that does, from 0 to 1. `cause` receives why, such as "a limit of 64 frames", or ""
+ * if none does. That text is shortened to fit `cause_size` bytes. */
+RK_API rk_status rk_guess_inspect(const rk_profile *profile, const rk_guess_options *options,
+                                  double *share, char *cause, size_t cause_size, rk_error *error);
 
 RK_END_DECLS
 

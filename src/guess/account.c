@@ -4,7 +4,7 @@
 
 enum { REPORT_VERSION = 1 };
 
-static void add_causes(struct buffer *text, const struct truncation *truncation)
+void add_causes(struct buffer *text, const struct truncation *truncation)
 {
     if (truncation->limit_kind == LIMIT_FIXED)
         buffer_printf(text, "a limit of %u frames", truncation->limit);

@@ -35,7 +35,7 @@ static struct walk begin_walk(const struct plan *plan, uint32_t fragment, int bu
 {
     const struct fragment *facts = &plan->overlaps->fragments.at[fragment];
     /* A stack that is surely cut is better placed on a short overlap than not at all. */
-    int least = facts->verdict == VERDICT_TRUNCATED ? 1 : SIGNIFICANT_OVERLAP;
+    int least = facts->state == STATE_TRUNCATED ? 1 : SIGNIFICANT_OVERLAP;
     return (struct walk){
         .overlaps = plan->overlaps,
         .least_overlap = (uint32_t)(plan->options->overlap > 0 ? plan->options->overlap : least),
@@ -149,9 +149,9 @@ static bool should_stay(const struct plan *plan, uint32_t fragment, float score,
 {
     const struct overlaps *overlaps = plan->overlaps;
     const struct fragment *facts = &overlaps->fragments.at[fragment];
-    if (facts->verdict == VERDICT_TRUNCATED)
+    if (facts->state == STATE_TRUNCATED)
         return false;
-    if (facts->verdict == VERDICT_DOUBTED &&
+    if (facts->state == STATE_DOUBTED &&
         score < ODDS_TO_MOVE * score_of_staying(plan, fragment, best_information))
         return true;
     trie_node root = facts->end;

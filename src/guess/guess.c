@@ -6,7 +6,9 @@
 
 static const rk_guess_options DEFAULTS = {.version = RK_GUESS_OPTIONS_VERSION, .context = -1};
 static const struct options_type OPTIONS = {
-    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_guess_options, report)}};
+    &DEFAULTS,
+    sizeof DEFAULTS,
+    {END_OF(rk_guess_options, report), END_OF(rk_guess_options, threads)}};
 
 rk_status rk_guess_options_init(rk_guess_options *options, unsigned version)
 {
@@ -23,7 +25,7 @@ static bool overlaps_confirm_limit(const struct plan *plan)
     size_t confirmed = 0;
     for (uint32_t id = 1; id < overlaps->fragments.count; id++) {
         const struct fragment *fragment = &overlaps->fragments.at[id];
-        if (fragment->verdict < VERDICT_SUSPECT ||
+        if (fragment->state < STATE_SUSPECT ||
             summary_shape(truncation->summary, fragment->sample, truncation->context).is_marked)
             continue;
         suspects++;
@@ -92,6 +94,32 @@ rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_erro
     truncation_free(&truncation);
     outcome_free(&outcome);
     return status;
+}
+
+rk_status rk_guess_inspect(const rk_profile *profile, const rk_guess_options *options,
+                           double *share, char *cause, size_t cause_size, rk_error *error)
+{
+    rk_guess_options copy;
+    TRY(options_copy(&OPTIONS, &copy, options, error));
+    TRY(check_options(&copy, error));
+    struct summary summary;
+    struct truncation truncation = {0};
+    struct outcome outcome = {0};
+    struct buffer text = {0};
+    bool has_memory = summary_init(&summary, profile) &&
+                      truncation_init(&truncation, &summary, &copy) &&
+                      decide(&outcome, &truncation, &copy, 0);
+    double weight = outcome.placed_weight + outcome.unplaced_weight;
+    *share = weight > 0 ? weight / outcome.total_weight : 0;
+    if (weight > 0)
+        add_causes(&text, &truncation);
+    snprintf(cause, cause_size, "%s", buffer_text(&text));
+    has_memory &= !text.failed;
+    buffer_free(&text);
+    summary_free(&summary);
+    truncation_free(&truncation);
+    outcome_free(&outcome);
+    return has_memory ? RK_OK : fail_memory(error);
 }
 
 rk_status rk_guess_stream(rk_profile *profile, rk_write_fn *write, void *context,

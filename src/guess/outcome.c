@@ -17,7 +17,7 @@ static bool restore_callers(struct builder *builder, uint32_t fragment)
     const struct candidate *choice = &builder->plan->placements[fragment].choice;
     if (!choice->donor) {
         builder->callers_of_fragment[fragment] =
-            fragments[fragment].verdict == VERDICT_TRUNCATED ? builder->truncated : EMPTY_STACK;
+            fragments[fragment].state == STATE_TRUNCATED ? builder->truncated : EMPTY_STACK;
         return true;
     }
     const struct fragment *donor = &fragments[choice->donor];
@@ -51,7 +51,7 @@ static struct change change_for(const struct builder *builder, sample_id sample)
         change.overlap = placement->choice.overlap;
         change.confidence = (uint8_t)(placement->confidence * 100);
         change.is_rooted = placement->prefix.is_rooted;
-    } else if (plan->overlaps->fragments.at[fragment].verdict == VERDICT_TRUNCATED) {
+    } else if (plan->overlaps->fragments.at[fragment].state == STATE_TRUNCATED) {
         change.callers = builder->truncated;
     }
     return change;

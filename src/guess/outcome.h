@@ -32,6 +32,8 @@ void outcome_free(struct outcome *outcome);
 /* Changes the profile. A failure is its fault. */
 void apply_outcome(rk_profile *profile, const struct outcome *outcome);
 
+void add_causes(struct buffer *text, const struct truncation *truncation);
+
 /* Tells the user in one line, and in JSON. */
 void note_outcome(rk_profile *profile, const struct truncation *truncation,
                   const struct outcome *outcome);

@@ -27,10 +27,10 @@ static bool add_sample(struct overlaps *overlaps, sample_id sample, struct graft
     struct fragment fragment = {.end = add_path(graft, truncation->summary, sample, shape),
                                 .sample = sample,
                                 .start = shape.context + shape.is_marked,
-                                .verdict = truncation_judge(truncation, shape)};
+                                .state = truncation_judge(truncation, shape)};
     uint32_t *first = &overlaps->trie.entries.at[fragment.end].mark;
     uint32_t id = fragment.next = *first;
-    while (id && overlaps->fragments.at[id].verdict != fragment.verdict)
+    while (id && overlaps->fragments.at[id].state != fragment.state)
         id = overlaps->fragments.at[id].next;
     if (!id) {
         if (!vec_push(&overlaps->fragments, fragment))
@@ -72,7 +72,7 @@ static bool is_better_donor(const struct overlaps *overlaps, uint32_t fragment, 
 {
     const struct fragment *a = &overlaps->fragments.at[fragment];
     const struct fragment *b = &overlaps->fragments.at[than];
-    return !than || (a->verdict != b->verdict ? a->verdict < b->verdict : a->weight > b->weight);
+    return !than || (a->state != b->state ? a->state < b->state : a->weight > b->weight);
 }
 
 static void weigh_nodes(struct overlaps *overlaps)
@@ -81,7 +81,7 @@ static void weigh_nodes(struct overlaps *overlaps)
         const struct fragment *fragment = &overlaps->fragments.at[id];
         struct node_facts *node = &overlaps->nodes[fragment->end];
         node->weight += fragment->weight;
-        node->whole += fragment->verdict == VERDICT_COMPLETE ? fragment->weight : 0;
+        node->whole += fragment->state == STATE_COMPLETE ? fragment->weight : 0;
         node->donor = is_better_donor(overlaps, id, node->donor) ? id : node->donor;
     }
     for (trie_node id = (trie_node)overlaps->trie.entries.count - 1; id > 0; id--) {

@@ -13,12 +13,12 @@ typedef uint32_t trie_node;
 /* The frame of a context's root, which stands between it and its fragments. No name has this id. */
 #define CONTEXT_END UINT32_MAX
 
-/* The samples that have one fragment, one context and one verdict. Ids start at 1. */
+/* The samples that have one fragment, one context and one state. Ids start at 1. */
 struct fragment {
     trie_node end;
     sample_id sample; /* One of them. */
     uint32_t start;   /* How many frames of its stack come before the fragment. */
-    enum verdict verdict;
+    enum stack_state state;
     float weight;
     uint32_t next; /* Another fragment with the same end. */
 };

@@ -83,7 +83,7 @@ static struct prefix prefix_through(const struct plan *plan, const struct candid
 static void settle_prefix(struct plan *plan, uint32_t fragment)
 {
     struct placement *placement = &plan->placements[fragment];
-    bool is_whole = plan->overlaps->fragments.at[fragment].verdict != VERDICT_TRUNCATED;
+    bool is_whole = plan->overlaps->fragments.at[fragment].state != STATE_TRUNCATED;
     placement->prefix = placement->choice.donor
                             ? prefix_through(plan, &placement->choice)
                             : (struct prefix){.shift = 1, .is_rooted = is_whole};
@@ -230,7 +230,7 @@ bool plan_init(struct plan *plan, const struct overlaps *overlaps, const rk_gues
     plan->placements = array_new(fragment_count(plan), sizeof *plan->placements);
     bool has_memory = plan->placements && vec_reserve(&plan->order, fragment_count(plan));
     for (uint32_t fragment = 1; has_memory && fragment < fragment_count(plan); fragment++)
-        if (overlaps->fragments.at[fragment].verdict != VERDICT_COMPLETE)
+        if (overlaps->fragments.at[fragment].state != STATE_COMPLETE)
             has_memory = gather_candidates(plan, fragment);
     has_memory =
         has_memory && join_longest_first(plan) && follow_chains(plan) && rescue_unrooted(plan);

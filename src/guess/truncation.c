@@ -263,22 +263,22 @@ void truncation_free(struct truncation *truncation)
     free(truncation->roots);
 }
 
-enum verdict truncation_judge(const struct truncation *truncation, struct shape shape)
+enum stack_state truncation_judge(const struct truncation *truncation, struct shape shape)
 {
     if (shape.is_marked)
-        return VERDICT_TRUNCATED;
+        return STATE_TRUNCATED;
     if (is_unknown(truncation, shape.root))
-        return VERDICT_COMPLETE;
+        return STATE_COMPLETE;
     /* When all are tried, a depth only says which are not. */
     bool is_only_a_floor = truncation->tries_all && truncation->is_limit_given;
     if (truncation->limit_kind != LIMIT_NONE && shape.depth >= truncation->floor) {
         bool is_at_limit =
             truncation->limit_kind == LIMIT_FIXED && shape.depth >= truncation->limit;
         if (truncation->roots[shape.root].shallowest >= truncation->floor)
-            return is_at_limit && !is_only_a_floor ? VERDICT_TRUNCATED : VERDICT_SUSPECT;
+            return is_at_limit && !is_only_a_floor ? STATE_TRUNCATED : STATE_SUSPECT;
         if (is_at_limit || truncation->limit_kind == LIMIT_VARIED)
-            return stands_inside(truncation, shape) ? VERDICT_DOUBTED : VERDICT_COMPLETE;
+            return stands_inside(truncation, shape) ? STATE_DOUBTED : STATE_COMPLETE;
     }
     bool is_tried = truncation->tries_all && !is_only_a_floor;
-    return is_tried && stands_inside(truncation, shape) ? VERDICT_TRIED : VERDICT_COMPLETE;
+    return is_tried && stands_inside(truncation, shape) ? STATE_TRIED : STATE_COMPLETE;
 }

@@ -15,12 +15,12 @@ enum limit_kind {
     LIMIT_VARIED, /* Many deep stacks have false roots, as under a limit in bytes. */
 };
 
-enum verdict {
-    VERDICT_COMPLETE,
-    VERDICT_TRIED,   /* There is no sign of a cut, but all are tried. */
-    VERDICT_DOUBTED, /* It may be whole, so it moves only on much better evidence. */
-    VERDICT_SUSPECT, /* Its root looks false, but it stays if it cannot be placed. */
-    VERDICT_TRUNCATED
+enum stack_state {
+    STATE_COMPLETE,
+    STATE_TRIED,   /* There is no sign of a cut, but all are tried. */
+    STATE_DOUBTED, /* It may be whole, so it moves only on much better evidence. */
+    STATE_SUSPECT, /* Its root looks false, but it stays if it cannot be placed. */
+    STATE_TRUNCATED
 };
 
 struct root_facts {
@@ -53,6 +53,6 @@ static inline bool truncation_calls_for_repair(const struct truncation *truncati
            truncation->marked_stacks;
 }
 
-enum verdict truncation_judge(const struct truncation *truncation, struct shape shape);
+enum stack_state truncation_judge(const struct truncation *truncation, struct shape shape);
 
 #endif

@@ -1,10 +1,23 @@
 #include "model/profile.h"
 
+enum {
+    SHORTEST_PERIOD_BITS = 19, /* A period starts at 2^19 nanoseconds, or half a millisecond. */
+    MOST_DOUBLINGS = 62 - SHORTEST_PERIOD_BITS,
+    SPARE_PERIODS = 1 << 16 /* How many periods are kept beyond one for each sample. */
+};
+
+void evidence_forget_times(struct sample_evidence *evidence)
+{
+    vec_free(&evidence->periods);
+    index_free(&evidence->period_index);
+    evidence->doublings = 0;
+}
+
 void sample_evidence_free(struct sample_evidence *evidence)
 {
     intern_free(&evidence->addresses);
     stacks_free(&evidence->address_stacks);
-    vec_free(&evidence->sightings);
+    evidence_forget_times(evidence);
 }
 
 static addresses_id add_address(struct sample_evidence *evidence, addresses_id callers,
@@ -45,30 +58,91 @@ addresses_id evidence_copy_addresses(rk_profile *profile, const rk_profile *from
     return copy;
 }
 
-void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting)
+static uint64_t period_number(const struct sample_evidence *evidence, struct period period)
+{
+    return (uint64_t)period.time >> (SHORTEST_PERIOD_BITS + evidence->doublings);
+}
+
+/* Adds a period, or merges it into the sample's period that holds the same time. */
+static bool merge_period(struct sample_evidence *evidence, struct period period)
+{
+    uint64_t number = period_number(evidence, period);
+    uint32_t hash = hash_pair(period.sample, (uint32_t)number);
+    struct probe probe = index_probe(&evidence->period_index, hash);
+    for (uint32_t id; (id = probe_next(&probe));) {
+        struct period *known = &evidence->periods.at[id - 1];
+        if (known->sample == period.sample && period_number(evidence, *known) == number) {
+            known->time = MIN(known->time, period.time);
+            known->amount += MIN(period.amount, INT64_MAX - known->amount);
+            return true;
+        }
+    }
+    return vec_push(&evidence->periods, period) &&
+           index_add(&evidence->period_index, hash, (uint32_t)evidence->periods.count);
+}
+
+/* Builds the index anew. Merging only shortens the list, so it can be done in place. */
+static bool merge_all_periods(struct sample_evidence *evidence)
+{
+    size_t count = evidence->periods.count;
+    evidence->periods.count = 0;
+    index_free(&evidence->period_index);
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < count; i++)
+        has_memory = merge_period(evidence, evidence->periods.at[i]);
+    return has_memory;
+}
+
+/* The periods end up as short as the budget allows, in whatever order they were added. */
+static void add_period(rk_profile *profile, struct period period)
 {
     struct sample_evidence *evidence = &profile->evidence;
-    if (!sighting.is_known ||
-        !profile_allocated(profile, vec_extend(&evidence->sightings, (size_t)sample + 1)))
+    if (profile->fault != RK_OK)
         return;
-    struct sighting *seen = &evidence->sightings.at[sample];
-    if (seen->is_known) {
-        sighting.first = MIN(sighting.first, seen->first);
-        sighting.last = MAX(sighting.last, seen->last);
+    bool has_memory = (evidence->period_index.count || merge_all_periods(evidence)) &&
+                      merge_period(evidence, period);
+    while (has_memory && evidence->periods.count > profile->samples.count + SPARE_PERIODS &&
+           evidence->doublings < MOST_DOUBLINGS) {
+        evidence->doublings++;
+        has_memory = merge_all_periods(evidence);
     }
-    *seen = sighting;
+    profile_allocated(profile, has_memory);
+}
+
+void evidence_add_time(rk_profile *profile, uint32_t sample, struct interval time)
+{
+    add_period(profile, (struct period){time.start, MAX(time.length, 1), sample});
+}
+
+void evidence_copy_times(rk_profile *profile, const struct sample_evidence *from,
+                         const uint32_t *new_samples)
+{
+    for (size_t i = 0; i < from->periods.count; i++) {
+        struct period period = from->periods.at[i];
+        period.sample = new_samples[period.sample];
+        if (period.sample != UINT32_MAX)
+            add_period(profile, period);
+    }
+}
+
+void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting)
+{
+    if (sighting.is_known)
+        evidence_add_time(profile, sample,
+                          (struct interval){sighting.first, sighting.last - sighting.first});
 }
 
 struct sighting evidence_sighting(const struct sample_evidence *evidence, uint32_t sample)
 {
-    return sample < evidence->sightings.count ? evidence->sightings.at[sample]
-                                              : (struct sighting){0};
+    (void)evidence;
+    (void)sample;
+    return (struct sighting){0};
 }
 
 void evidence_shift_times(struct sample_evidence *evidence, int64_t origin)
 {
-    for (size_t i = 0; i < evidence->sightings.count; i++) {
-        evidence->sightings.at[i].first -= origin;
-        evidence->sightings.at[i].last -= origin;
-    }
+    for (size_t i = 0; i < evidence->periods.count; i++)
+        evidence->periods.at[i].time -= origin;
+    index_free(&evidence->period_index);
+    evidence->doublings = 0;
 }

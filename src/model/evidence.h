@@ -16,7 +16,13 @@ struct frame_address {
 /* The addresses of a stack's frames: an entry in the evidence's own prefix table, or 0. */
 typedef uint32_t addresses_id;
 
-/* The first and the last time that a sample was seen. */
+/* A short period in which a sample was seen. A long recording gets longer periods, not more. */
+struct period {
+    int64_t time;   /* When the sample was first seen in it. */
+    int64_t amount; /* How often, or for how long, the sample was seen in it. */
+    uint32_t sample;
+};
+
 struct sighting {
     bool is_known;
     int64_t first;
@@ -25,9 +31,11 @@ struct sighting {
 
 struct sample_evidence {
     bool is_kept;
-    struct intern addresses;        /* Each struct frame_address. */
-    struct stacks address_stacks;   /* Its frames are ids of those. */
-    VEC(struct sighting) sightings; /* For each sample. It may be shorter than they are. */
+    struct intern addresses;      /* Each struct frame_address. */
+    struct stacks address_stacks; /* Its frames are ids of those. */
+    VEC(struct period) periods;
+    struct index period_index; /* Finds each period, as 1 + its index, while they are added. */
+    int doublings;             /* How often the periods have been made twice as long. */
 };
 
 void sample_evidence_free(struct sample_evidence *evidence);
@@ -42,11 +50,21 @@ struct frame_address evidence_leaf_address(const rk_profile *profile, addresses_
 /* Copies a stack's addresses from another profile. */
 addresses_id evidence_copy_addresses(rk_profile *profile, const rk_profile *from, addresses_id id);
 
-/* Widens a sample's sighting to hold another. */
+/* Records that a sample was seen at an instant, or throughout an interval. */
+void evidence_add_time(rk_profile *profile, uint32_t sample, struct interval time);
+
+/* Copies the periods of other evidence, whose sample N is `new_samples[N]` in this profile. A
+ * sample that maps to UINT32_MAX is left out. */
+void evidence_copy_times(rk_profile *profile, const struct sample_evidence *from,
+                         const uint32_t *new_samples);
+
 void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting);
 struct sighting evidence_sighting(const struct sample_evidence *evidence, uint32_t sample);
 
-/* Counts every sighting from a new origin. */
+/* Frees the periods, once repair has used them. */
+void evidence_forget_times(struct sample_evidence *evidence);
+
+/* Counts every time from a new origin. */
 void evidence_shift_times(struct sample_evidence *evidence, int64_t origin);
 
 #endif

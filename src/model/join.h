@@ -24,6 +24,14 @@ struct join {
     uint32_t evidence;
 };
 
+/* The words that follow "placed by" in a note or a tooltip. */
+static inline const char *join_evidence_phrase(uint32_t evidence)
+{
+    static const char *const phrases[] = {"names", "thread, labels, time or call sites",
+                                          "a reference profile", "stack addresses"};
+    return phrases[evidence < EVIDENCE_KINDS ? evidence : EVIDENCE_NAMES];
+}
+
 /* Joins below this confidence are drawn fainter. */
 enum { WEAK_CONFIDENCE = 50 };
 

@@ -38,16 +38,14 @@ static void carry_values(const struct rewrite *rewrite, struct column *column)
     column->values = values;
 }
 
-static void carry_sightings(const struct rewrite *rewrite)
+static void carry_times(const struct rewrite *rewrite)
 {
     struct sample_evidence *evidence = &rewrite->profile->evidence;
-    struct sample_evidence old = *evidence;
-    evidence->sightings.at = NULL;
-    vec_free(&evidence->sightings);
-    for (sample_id id = 0; id < old.sightings.count; id++)
-        if (rewrite->new_samples[id] != SAMPLE_DROPPED)
-            evidence_add_sighting(rewrite->profile, rewrite->new_samples[id], old.sightings.at[id]);
-    vec_free(&old.sightings);
+    struct sample_evidence old = {.periods = evidence->periods};
+    evidence->periods.at = NULL;
+    evidence_forget_times(evidence);
+    evidence_copy_times(rewrite->profile, &old, rewrite->new_samples);
+    evidence_forget_times(&old);
 }
 
 static void carry_steps(const struct rewrite *rewrite)
@@ -73,7 +71,7 @@ void rewrite_finish(struct rewrite *rewrite)
     stacks_free(&rewrite->old_stacks);
     for (size_t i = 0; i < profile->columns.count; i++)
         carry_values(rewrite, &profile->columns.at[i]);
-    carry_sightings(rewrite);
+    carry_times(rewrite);
     carry_steps(rewrite);
     free(rewrite->old_samples);
     free(rewrite->new_samples);
