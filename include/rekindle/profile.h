@@ -28,6 +28,18 @@ RK_API const char *rk_profile_format(const rk_profile *profile);
 /* Lends what the weights count: "samples", "cycles", "nanoseconds", "bytes" and so on. */
 RK_API const char *rk_profile_unit(const rk_profile *profile);
 
+/* Lends the name of the sample type that weighs the stacks: "cpu-clock", "inuse_space". */
+RK_API const char *rk_profile_sample_type(const rk_profile *profile);
+
+/* When it was recorded, in nanoseconds since 1970, or 0 if that is not known. */
+RK_API int64_t rk_profile_time(const rk_profile *profile);
+
+/* How long the recording is, or the range that was selected, in nanoseconds; -1 if not known. */
+RK_API int64_t rk_profile_length(const rk_profile *profile);
+
+/* Whether its input says when each sample was taken. */
+RK_API bool rk_profile_has_times(const rk_profile *profile);
+
 /* The sum of the weights, in that unit. */
 RK_API double rk_profile_total(const rk_profile *profile);
 

@@ -19,26 +19,13 @@ rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned versio
     return options_init(&OPTIONS, options, version);
 }
 
-/* As pprof does, this also takes a position, and lets "inuse_space" find "space". */
-static int find_sample_type(const rk_profile *profile, struct span name)
-{
-    int column = profile_find_column(profile, name);
-    uint64_t position = 0;
-    if (column == NO_COLUMN && span_to_unsigned(name, &position) &&
-        position < profile->columns.count)
-        return (int)position;
-    if (column == NO_COLUMN && span_strip_prefix(&name, "inuse_"))
-        return profile_find_column(profile, name);
-    return column;
-}
-
 static rk_status choose_sample_type(rk_profile *profile, const char *name, rk_error *error)
 {
     if (!name) {
         profile->weight = MAX(profile->weight, 0);
         return RK_OK;
     }
-    int chosen = find_sample_type(profile, span_of(name));
+    int chosen = profile_find_sample_type(profile, span_of(name));
     if (chosen != NO_COLUMN) {
         if (chosen != profile->weight)
             profile->baseline = profile->baseline_counts = NO_COLUMN;

@@ -60,6 +60,13 @@ void reading_note_idle(struct reading *reading, uint64_t count, const char *noun
 /* The column of that name. It is added, with this unit, if there is none yet. */
 int reading_column(struct reading *reading, struct span name, struct span unit);
 
+/* The column that the options name, or NO_COLUMN if they name none that has been added. */
+static inline int reading_chosen_column(const struct reading *reading)
+{
+    const char *name = reading->options->sample_type;
+    return name ? profile_find_sample_type(reading->profile, span_of(name)) : NO_COLUMN;
+}
+
 /* Whether a stack may be this deep. If not, the profile has a fault. */
 bool reading_allows_depth(struct reading *reading, size_t depth);
 

@@ -38,7 +38,7 @@ void frame_rules_free(struct frame_rules *rules)
     for (size_t i = 0; i < rules->patterns.count; i++)
         regex_free(rules->patterns.at[i].regex);
     vec_free(&rules->patterns);
-    vec_free(&rules->verdicts);
+    vec_free(&rules->rulings);
     buffer_free(&rules->name);
     buffer_free(&rules->renamed);
 }
@@ -85,45 +85,45 @@ static bool is_base(const rk_filter_options *options, struct span name)
 }
 
 static rk_status apply_pattern(struct frame_rules *rules, const struct pattern *pattern,
-                               struct verdict *verdict)
+                               struct ruling *ruling)
 {
     struct span name = buffer_span(&rules->name);
     if (pattern->step != STEP_COUNT) {
-        bool *matches = &verdict->matches[pattern->step];
+        bool *matches = &ruling->matches[pattern->step];
         return *matches ? RK_OK : regex_test(pattern->regex, name, matches, rules->error);
     }
     buffer_clear(&rules->renamed);
     TRY(regex_replace(pattern->regex, name, pattern->replacement, &rules->renamed, rules->error));
     buffer_clear(&rules->name);
     buffer_add(&rules->name, buffer_span(&rules->renamed));
-    verdict->matches[STEP_HIDE] |= rules->name.size == 0;
+    ruling->matches[STEP_HIDE] |= rules->name.size == 0;
     return RK_OK;
 }
 
-static rk_status reach_verdict(struct frame_rules *rules, location_id location, bool is_waker,
-                               struct verdict *verdict)
+static rk_status reach_ruling(struct frame_rules *rules, location_id location, bool is_waker,
+                              struct ruling *ruling)
 {
     struct symbols *symbols = &rules->profile->symbols;
     annotate(rules, location, is_waker);
-    verdict->starts_waker =
+    ruling->starts_waker =
         rules->options->annotate_wakers && span_is(buffer_span(&rules->name), "--");
-    verdict->matches[STEP_BASE] = is_base(rules->options, buffer_span(&rules->name));
+    ruling->matches[STEP_BASE] = is_base(rules->options, buffer_span(&rules->name));
     for (size_t i = 0; i < rules->patterns.count; i++)
-        TRY(apply_pattern(rules, &rules->patterns.at[i], verdict));
-    verdict->result = symbols_rename(symbols, location, buffer_span(&rules->name));
-    verdict->name = symbols_name_id(symbols, verdict->result);
-    verdict->is_known = true;
+        TRY(apply_pattern(rules, &rules->patterns.at[i], ruling));
+    ruling->result = symbols_rename(symbols, location, buffer_span(&rules->name));
+    ruling->name = symbols_name_id(symbols, ruling->result);
+    ruling->is_known = true;
     return rules->name.failed ? fail_memory(rules->error) : RK_OK;
 }
 
-struct verdict frame_rules_judge(struct frame_rules *rules, location_id location, bool is_waker)
+struct ruling frame_rules_judge(struct frame_rules *rules, location_id location, bool is_waker)
 {
     size_t index = (size_t)location * 2 + is_waker;
-    if (rules->status == RK_OK && !vec_extend(&rules->verdicts, index + 1))
+    if (rules->status == RK_OK && !vec_extend(&rules->rulings, index + 1))
         rules->status = fail_memory(rules->error);
     if (rules->status != RK_OK)
-        return (struct verdict){0};
-    if (!rules->verdicts.at[index].is_known)
-        rules->status = reach_verdict(rules, location, is_waker, &rules->verdicts.at[index]);
-    return rules->verdicts.at[index];
+        return (struct ruling){0};
+    if (!rules->rulings.at[index].is_known)
+        rules->status = reach_ruling(rules, location, is_waker, &rules->rulings.at[index]);
+    return rules->rulings.at[index];
 }

@@ -10,7 +10,7 @@
 /* The steps that can drop a sample, in their order. */
 enum filter_step { STEP_LABEL, STEP_FOCUS, STEP_IGNORE, STEP_BASE, STEP_HIDE, STEP_COUNT };
 
-struct verdict {
+struct ruling {
     location_id result; /* Annotated and renamed. */
     string_id name;     /* The result's. */
     bool matches[STEP_COUNT];
@@ -28,7 +28,7 @@ struct frame_rules {
     rk_profile *profile;
     const rk_filter_options *options;
     VEC(struct pattern) patterns;
-    VEC(struct verdict) verdicts; /* Two for each location: as it is, and in a waker's stack. */
+    VEC(struct ruling) rulings; /* Two for each location: as it is, and in a waker's stack. */
     struct buffer name;
     struct buffer renamed;
     rk_status status; /* The first failure, of which `error` has the message. */
@@ -40,7 +40,7 @@ rk_status frame_rules_init(struct frame_rules *rules, rk_profile *profile,
                            const rk_filter_options *options, rk_error *error);
 void frame_rules_free(struct frame_rules *rules);
 
-struct verdict frame_rules_judge(struct frame_rules *rules, location_id location, bool is_waker);
+struct ruling frame_rules_judge(struct frame_rules *rules, location_id location, bool is_waker);
 
 static inline bool has_items(const char *const *list)
 {

@@ -20,11 +20,11 @@ static enum filter_step select_stack(struct frame_rules *rules, const id_vec *fr
     bool is_waker = false;
     size_t base = NOT_FOUND;
     for (size_t i = 0; i < frames->count; i++) {
-        struct verdict verdict = frame_rules_judge(rules, frame_location(frames->at[i]), is_waker);
-        is_waker |= verdict.starts_waker;
-        is_focused |= verdict.matches[STEP_FOCUS];
-        is_ignored |= verdict.matches[STEP_IGNORE];
-        if (verdict.matches[STEP_BASE] && (base == NOT_FOUND || !options->base_outermost))
+        struct ruling ruling = frame_rules_judge(rules, frame_location(frames->at[i]), is_waker);
+        is_waker |= ruling.starts_waker;
+        is_focused |= ruling.matches[STEP_FOCUS];
+        is_ignored |= ruling.matches[STEP_IGNORE];
+        if (ruling.matches[STEP_BASE] && (base == NOT_FOUND || !options->base_outermost))
             base = i;
     }
     *start = base == NOT_FOUND ? 0 : base;
@@ -43,17 +43,17 @@ static void edit_frames(struct frame_rules *rules, struct filtered *filtered, si
     bool is_waker = false;
     for (size_t i = 0; i < filtered->frames.count; i++) {
         frame_id guessed = frames[i] & FRAME_GUESSED;
-        struct verdict verdict = frame_rules_judge(rules, frame_location(frames[i]), is_waker);
-        is_waker |= verdict.starts_waker;
-        if (i < start || verdict.matches[STEP_HIDE])
+        struct ruling ruling = frame_rules_judge(rules, frame_location(frames[i]), is_waker);
+        is_waker |= ruling.starts_waker;
+        if (i < start || ruling.matches[STEP_HIDE])
             continue;
-        if (rules->options->fold_recursion && kept && verdict.name == last_name) {
+        if (rules->options->fold_recursion && kept && ruling.name == last_name) {
             /* One recorded call of the function makes the folded frame a recorded one. */
             frames[kept - 1] &= ~FRAME_GUESSED | guessed;
             continue;
         }
-        last_name = verdict.name;
-        frames[kept] = verdict.result | guessed;
+        last_name = ruling.name;
+        frames[kept] = ruling.result | guessed;
         filtered->origins.at[kept++] = (uint32_t)i;
     }
     filtered->frames.count = filtered->origins.count = kept;

@@ -95,6 +95,19 @@ int profile_find_column(const rk_profile *profile, struct span name)
     return NO_COLUMN;
 }
 
+/* As pprof does, this also takes a position, and lets "inuse_space" find "space". */
+int profile_find_sample_type(const rk_profile *profile, struct span name)
+{
+    int column = profile_find_column(profile, name);
+    uint64_t position = 0;
+    if (column == NO_COLUMN && span_to_unsigned(name, &position) &&
+        position < profile->columns.count)
+        return (int)position;
+    if (column == NO_COLUMN && span_strip_prefix(&name, "inuse_"))
+        return profile_find_column(profile, name);
+    return column;
+}
+
 const char *profile_column_unit(const rk_profile *profile, int column)
 {
     const struct column *type = &profile->columns.at[column];
@@ -263,6 +276,29 @@ const char *rk_profile_format(const rk_profile *profile)
 const char *rk_profile_unit(const rk_profile *profile)
 {
     return profile_column_unit(profile, profile->weight);
+}
+
+const char *rk_profile_sample_type(const rk_profile *profile)
+{
+    return profile_string(profile, profile_weight_column(profile)->name).at;
+}
+
+int64_t rk_profile_time(const rk_profile *profile)
+{
+    return profile->provenance.time_nanos;
+}
+
+int64_t rk_profile_length(const rk_profile *profile)
+{
+    if (timeline_has_clock(profile))
+        return profile->timeline.extent.length;
+    return profile->provenance.duration_nanos > 0 ? profile->provenance.duration_nanos : -1;
+}
+
+bool rk_profile_has_times(const rk_profile *profile)
+{
+    return timeline_has_clock(profile) &&
+           (!profile->timeline.is_kept || profile_has_step_times(profile));
 }
 
 double rk_profile_total(const rk_profile *profile)

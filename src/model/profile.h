@@ -134,6 +134,9 @@ int profile_add_column(rk_profile *profile, struct span name, struct span unit);
 /* The first column of that name, or NO_COLUMN. */
 int profile_find_column(const rk_profile *profile, struct span name);
 
+/* The column that a user means by a name or a position, or NO_COLUMN. */
+int profile_find_sample_type(const rk_profile *profile, struct span name);
+
 /* What a column counts, as a picture says it. */
 const char *profile_column_unit(const rk_profile *profile, int column);
 

@@ -56,14 +56,16 @@ static bool is_of_another_type(const rk_profile *profile, size_t step)
     return has_values && !value_at(&profile_weight_column(profile)->step_values, step);
 }
 
-/* In a chart, a sample of another type would part two samples of the chosen one. */
+/* In a chart, a sample of another type would part two samples of the chosen one. And anywhere, one
+ * without a time would cost the chosen type its times. */
 static void drop_other_types(rk_profile *profile)
 {
     id_vec kept = {0};
     if (!profile_allocated(profile, vec_reserve(&kept, profile->steps.count)))
         return;
     for (uint32_t i = 0; i < profile->steps.count; i++)
-        if (!is_of_another_type(profile, i))
+        if ((!profile->is_chart && profile->steps.at[i].timing != TIMING_NONE) ||
+            !is_of_another_type(profile, i))
             kept.at[kept.count++] = i;
     if (kept.count < profile->steps.count)
         timeline_keep_steps(profile, kept.at, kept.count);
@@ -81,6 +83,7 @@ static void settle_times(rk_profile *profile)
         timeline->times.at[i].start -= timeline->extent.start;
     evidence_shift_times(&profile->evidence, timeline->extent.start);
     timeline->extent.start = 0;
+    timeline_close(profile);
 }
 
 struct placed_step {
@@ -193,7 +196,7 @@ static void settle_calls(rk_profile *profile, bool splits)
 
 void recording_finish(rk_profile *profile, struct recording_traits traits)
 {
-    if (profile->fault == RK_OK && profile->is_chart && traits.interleaves_types)
+    if (profile->fault == RK_OK && traits.interleaves_types)
         drop_other_types(profile);
     if (profile->fault != RK_OK)
         return;

@@ -1,7 +1,7 @@
 #include "model/symbols.h"
 
 _Static_assert(sizeof(struct function) == 32, "padding would be hashed");
-_Static_assert(sizeof(struct location) == 40, "padding would be hashed");
+_Static_assert(sizeof(struct location) == 48, "padding would be hashed");
 _Static_assert(sizeof(struct mapping) == 40, "padding would be hashed");
 
 void symbols_free(struct symbols *symbols)

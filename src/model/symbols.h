@@ -28,6 +28,8 @@ struct location {
     uint64_t address;
     int64_t line;
     int64_t column;
+    /* In a chart, the number that the parts of one call share, if it must be drawn in parts. */
+    uint64_t split_call;
     function_id function;
     mapping_id mapping;
     uint32_t is_inlined; /* Into the frame before it. */

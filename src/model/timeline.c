@@ -6,6 +6,8 @@
 
 enum { OTHER_UNIT_SCALE = 6 };
 
+static const struct lane UNKNOWN_THREAD = {.process_id = NO_ID, .thread_id = NO_ID};
+
 void timeline_free(struct timeline *timeline)
 {
     vec_free(&timeline->lanes);
@@ -24,7 +26,7 @@ lane_id timeline_add_thread(rk_profile *profile, const struct thread_facts *thre
     if (!profile_allocated(profile, id && profile->fault == RK_OK))
         return 0;
     if (id > timeline->lanes_of_keys.count) {
-        struct lane lane = {name, thread->process_id, thread->thread_id};
+        struct lane lane = {name, thread->process_id, thread->thread_id, 0};
         if (!profile_allocated(profile,
                                vec_push(&timeline->lanes_of_keys, (lane_id)timeline->lanes.count) &&
                                    vec_push(&timeline->lanes, lane)))
@@ -39,7 +41,17 @@ lane_id timeline_add_thread(rk_profile *profile, const struct thread_facts *thre
 struct lane timeline_lane(const rk_profile *profile, lane_id lane)
 {
     const struct timeline *timeline = &profile->timeline;
-    return lane < timeline->lanes.count ? timeline->lanes.at[lane] : (struct lane){0, NO_ID, NO_ID};
+    return lane < timeline->lanes.count ? timeline->lanes.at[lane] : UNKNOWN_THREAD;
+}
+
+bool timeline_has_threads(const rk_profile *profile)
+{
+    for (size_t i = 0; i < profile->timeline.lanes.count; i++) {
+        const struct lane *lane = &profile->timeline.lanes.at[i];
+        if (lane->name || lane->thread_id != NO_ID || lane->process_id != NO_ID)
+            return true;
+    }
+    return false;
 }
 
 void timeline_describe_lane(const rk_profile *profile, lane_id lane, struct buffer *text)
@@ -73,6 +85,18 @@ void timeline_extend(rk_profile *profile, struct interval interval)
     }
     timeline->has_extent = true;
     timeline->extent = (struct interval){(int64_t)start, (int64_t)(end - start)};
+}
+
+void timeline_close(rk_profile *profile)
+{
+    struct timeline *timeline = &profile->timeline;
+    if (!profile_has_step_times(profile))
+        return;
+    while (timeline->lanes.count < profile->lane_count)
+        if (!profile_allocated(profile, vec_push(&timeline->lanes, UNKNOWN_THREAD)))
+            return;
+    for (size_t i = 0; i < timeline->lanes.count; i++)
+        timeline->lanes.at[i].recording_length = timeline->extent.start + timeline->extent.length;
 }
 
 bool timeline_has_clock(const rk_profile *profile)

@@ -20,6 +20,7 @@ struct lane {
     string_id name;
     int64_t process_id;
     int64_t thread_id;
+    int64_t recording_length; /* Of the file that it came from, in ticks, if steps have times. */
 };
 
 /* How a profiler names a thread. One with ids is known by them, and keeps its latest name. */
@@ -75,11 +76,17 @@ lane_id timeline_add_thread(rk_profile *profile, const struct thread_facts *thre
 /* A lane's thread, of which nothing is known if the format has no threads. */
 struct lane timeline_lane(const rk_profile *profile, lane_id lane);
 
+/* Whether any lane has a name or an id. */
+bool timeline_has_threads(const rk_profile *profile);
+
 /* "worker (11)", or as much of that as is known, which may be nothing. */
 void timeline_describe_lane(const rk_profile *profile, lane_id lane, struct buffer *text);
 
 /* Widens the recording to hold an interval, such as the one that the file's header states. */
 void timeline_extend(rk_profile *profile, struct interval interval);
+
+/* Tells the lanes how long their recording is, which a later merge would hide. */
+void timeline_close(rk_profile *profile);
 
 /* Whether the recording is placed in time, whether or not its steps were kept. */
 bool timeline_has_clock(const rk_profile *profile);

@@ -2,6 +2,10 @@
 #ifndef UTIL_LIMITS_H
 #define UTIL_LIMITS_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
 enum {
     LIMIT_LINE_MIB = 64,            /* One line, or one perf sample. */
     LIMIT_DEPTH = 1000000,          /* Frames in one stack. */
@@ -18,5 +22,14 @@ enum {
 };
 
 #define MIB(count) ((size_t)(count) << 20)
+
+/* Stacks that share frames can be spelled out into far more frames than it took to store them. */
+static inline bool is_expansion_allowed(uint64_t frames, uint64_t stored)
+{
+    return frames <= 10000000 + 200 * stored;
+}
+
+#define EXPANSION_REFUSAL                                                                          \
+    "that would pass the limit of 10 million frames, and 200 for each one stored"
 
 #endif

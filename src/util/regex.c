@@ -5,8 +5,11 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+enum { FREE_STEPS = 10000, STEPS_PER_BYTE = 200 };
+
 struct regex {
     pcre2_code *code;
+    bool is_bounded;
     char pattern[80]; /* Its start, for messages. */
 };
 
@@ -49,19 +52,54 @@ void regex_free(struct regex *regex)
     free(regex);
 }
 
-rk_status regex_test(const struct regex *regex, struct span subject, bool *matched, rk_error *error)
+void regex_bound_cost(struct regex *regex)
 {
-    *matched = false;
-    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
-    if (!match)
-        return fail_memory(error);
-    int code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, 0, match, NULL);
+    regex->is_bounded = true;
+}
+
+/* Returns what pcre2_match() does. */
+static int find_match(const struct regex *regex, struct span subject, pcre2_match_data *match)
+{
+    pcre2_match_context *bounds = regex->is_bounded ? pcre2_match_context_create(NULL) : NULL;
+    if (!match || (regex->is_bounded && !bounds)) {
+        pcre2_match_context_free(bounds);
+        return PCRE2_ERROR_NOMEMORY;
+    }
+    size_t steps = FREE_STEPS + STEPS_PER_BYTE * subject.size;
+    if (bounds)
+        pcre2_set_match_limit(bounds, steps < UINT32_MAX ? (uint32_t)steps : UINT32_MAX);
+    int code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, 0, match, bounds);
     /* The JIT's stack is small, and the interpreter's is not. */
     if (code == PCRE2_ERROR_JIT_STACKLIMIT)
         code = pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0, PCRE2_NO_JIT,
-                           match, NULL);
+                           match, bounds);
+    pcre2_match_context_free(bounds);
+    return code;
+}
+
+rk_status regex_test(const struct regex *regex, struct span subject, bool *matched, rk_error *error)
+{
+    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+    int code = find_match(regex, subject, match);
     pcre2_match_data_free(match);
     *matched = code >= 0;
+    return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
+}
+
+rk_status regex_first_group(const struct regex *regex, struct span subject, struct span *group,
+                            rk_error *error)
+{
+    pcre2_match_data *match = pcre2_match_data_create_from_pattern(regex->code, NULL);
+    int code = find_match(regex, subject, match);
+    *group = (struct span){0};
+    if (code > 0) {
+        const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(match);
+        int first = code > 1;
+        while (ends[2 * first] == PCRE2_UNSET)
+            first++;
+        *group = span_from(span_head(subject, ends[2 * first + 1]), ends[2 * first]);
+    }
+    pcre2_match_data_free(match);
     return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
 }
 

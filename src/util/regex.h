@@ -14,6 +14,15 @@ void regex_free(struct regex *regex);
 rk_status regex_test(const struct regex *regex, struct span subject, bool *matched,
                      rk_error *error);
 
+/* Lends the first group that took part in the first match, or the whole match if none did. Without
+ * a match, `group->at` is NULL. */
+rk_status regex_first_group(const struct regex *regex, struct span subject, struct span *group,
+                            rk_error *error);
+
+/* Makes a match fail as too costly once it takes far more steps than the subject has bytes. This is
+ * for patterns that come from an input, and not from the user. */
+void regex_bound_cost(struct regex *regex);
+
 /* Adds `subject` to `out` with every match replaced. In the replacement, $1 is the first group. */
 rk_status regex_replace(const struct regex *regex, struct span subject, struct span replacement,
                         struct buffer *out, rk_error *error);
