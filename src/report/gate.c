@@ -1,5 +1,5 @@
 /* Changes, and whether they are more than sampling noise. docs/ci.md explains the test. */
-#include "report/report.h"
+#include "report/gate.h"
 #include "util/regex.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-#include "report/report.h"
+#include "report/json_report.h"
+#include "report/selection.h"
 #include "util/json_writer.h"
 
 enum { REPORT_VERSION = 1 };

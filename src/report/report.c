@@ -1,5 +1,9 @@
 #include "report/report.h"
 
+#include "report/gate.h"
+#include "report/json_report.h"
+#include "report/tables.h"
+#include "report/tally.h"
 #include "util/options.h"
 #include "util/stream.h"
 
@@ -85,26 +89,6 @@ void rk_report_free(rk_report *report)
     intern_free(&report->texts);
     vec_free(&report->rows);
     free(report);
-}
-
-const struct row *selected_row(struct selection selection, size_t index)
-{
-    const rk_report *report = selection.report;
-    return &report->rows.at[selection.is_from_last ? report->rows.count - 1 - index : index];
-}
-
-struct selection select_rows(const rk_report *report, enum selection_kind kind)
-{
-    struct selection selection = {report, 0, kind == SELECT_GAINS};
-    size_t most = report->options.rows ? (size_t)report->options.rows : SIZE_MAX;
-    if (kind == SELECT_REGRESSIONS)
-        most = MAX(most, report->failures);
-    for (; selection.count < MIN(most, report->rows.count); selection.count++) {
-        double rank = selected_row(selection, selection.count)->rank;
-        if ((kind == SELECT_REGRESSIONS && rank <= 0) || (kind == SELECT_GAINS && rank >= 0))
-            break;
-    }
-    return selection;
 }
 
 rk_status rk_report_write(const rk_report *report, rk_report_format format, FILE *out,

@@ -41,26 +41,4 @@ struct rk_report {
     size_t failures;
 };
 
-/* Adds a row for each function that has any weight. Returns false when memory runs out. */
-bool tally_functions(rk_report *report, const rk_profile *profile);
-
-/* Fills in the changes, and what the gate makes of them. */
-rk_status judge_changes(rk_report *report, const char *watch, rk_error *error);
-
-/* A run of rows, taken from either end of the ranking. */
-struct selection {
-    const rk_report *report;
-    size_t count;
-    bool is_from_last;
-};
-
-enum selection_kind { SELECT_HEAVIEST, SELECT_REGRESSIONS, SELECT_GAINS };
-
-struct selection select_rows(const rk_report *report, enum selection_kind kind);
-const struct row *selected_row(struct selection selection, size_t index);
-
-/* Failure is the buffer's. */
-void write_tables(const rk_report *report, bool as_markdown, struct buffer *out);
-void write_json_report(const rk_report *report, struct buffer *out);
-
 #endif

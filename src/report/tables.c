@@ -1,6 +1,7 @@
 /* A report for people, as plain text or Markdown. */
+#include "report/tables.h"
 #include "report/grid.h"
-#include "report/report.h"
+#include "report/selection.h"
 #include "util/units.h"
 #include "util/utf8.h"
 

@@ -1,7 +1,7 @@
 /* The weight of each function. A walk over the prefix table counts a function only where it first
  * stands on a path, so recursion counts once. */
+#include "report/tally.h"
 #include "model/paths.h"
-#include "report/report.h"
 
 struct function_sums {
     struct weights own;
