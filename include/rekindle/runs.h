@@ -50,6 +50,17 @@ RK_API void rk_runs_weights(const rk_runs *runs, size_t row, double *own, double
 RK_API rk_status rk_profiles_match_names(rk_profile *const *profiles, size_t count,
                                          rk_error *error);
 
+/* Adds another run, which stays the caller's, to one side of a result of rk_profile_compare(). Each
+ * side then weighs the sum of its runs, and a report judges a change by how the runs vary. A side
+ * takes up to 100. Add them before any repair or filter. */
+RK_API rk_status rk_profile_add_run(rk_profile *differential, const rk_profile *run, bool is_before,
+                                    rk_error *error);
+
+/* Lends a name for what the weights measure: "time" for processor time in any unit and from any
+ * profiler, and otherwise the sample type, such as "alloc_space". Only profiles with the same
+ * measure can be merged or compared. Their units are then converted to the finest. */
+RK_API const char *rk_profile_measure(const rk_profile *profile);
+
 RK_END_DECLS
 
 #endif

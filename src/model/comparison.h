@@ -38,12 +38,15 @@ struct verdict {
     struct noise noise;
 };
 
-/* One recording of a side. Its weights are kept apart, in a column that filters carry along. */
+/* One recording of a side. Its weights are kept apart, in a column that filters carry along. That
+ * of a side's only run is the side's own column. */
 struct compared_run {
     enum side side;
     int column;
-    double sample_weight; /* What one sample weighs, in the column's unit, or 0 if not known. */
-    double whole;         /* Its total before any filter. */
+    string_id source;
+    double damage;        /* The part of its records that had to be skipped. */
+    double whole;         /* Its total before any filter, in the column's unit. */
+    double sample_weight; /* What one sample weighs in that unit, or 0 if it is not known. */
 };
 
 /* A function that BEFORE calls by another name, such as a closure that has moved down its file. */

@@ -1,5 +1,7 @@
 #include "model/import.h"
 
+#include "model/sample_types.h"
+
 string_id import_string(const struct import *import, string_id id)
 {
     return symbols_copy_string(&import->into->symbols, &import->from->symbols, id);
@@ -48,7 +50,7 @@ static join_id import_join(const struct import *import, join_id id)
     return profile_add_join(import->into, join);
 }
 
-void import_samples(const struct import *import)
+static void import_samples(const struct import *import)
 {
     const rk_profile *from = import->from;
     for (sample_id id = 0; id < from->samples.count; id++) {
@@ -56,17 +58,11 @@ void import_samples(const struct import *import)
         sample.stack = import->stacks[sample.stack];
         sample.labels = sample.labels ? import_labels(import, sample.labels) : 0;
         sample.join = sample.join ? import_join(import, sample.join) : 0;
-        sample.lane += import->into->keeps_threads ? import->first_lane : 0;
+        sample.lane = import->into->keeps_threads ? sample.lane + import->first_lane : 0;
         sample.addresses = evidence_copy_addresses(import->into, from, sample.addresses);
         import->samples[id] = profile_add_sample(import->into, sample);
         evidence_add_sighting(import->into, import->samples[id],
                               evidence_sighting(&from->evidence, id));
-        for (size_t i = 0; i < from->columns.count; i++) {
-            const struct column *column = &from->columns.at[i];
-            if (import->columns[i] != NO_COLUMN)
-                profile_add_value(import->into, import->samples[id], import->columns[i],
-                                  column_decimal(column, value_at(&column->values, id)));
-        }
     }
 }
 
@@ -81,19 +77,21 @@ static void import_lanes(struct import *import)
         timeline_extend(into, from->timeline.extent);
     if (!timeline->lanes.count && !from->timeline.lanes.count && !profile_has_step_times(from))
         return;
-    import->first_lane = (lane_id)MAX(MAX(timeline->lanes.count, into->lane_count), 1);
+    size_t least = into->samples.count ? 1 : 0;
+    import->first_lane = (lane_id)MAX(MAX(timeline->lanes.count, into->lane_count), least);
     size_t count = import->first_lane + MAX(MAX(from->timeline.lanes.count, from->lane_count), 1);
     if (!profile_allocated(into, vec_reserve(&timeline->lanes, count)))
         return;
     for (lane_id id = (lane_id)timeline->lanes.count; id < count; id++) {
         struct lane lane = id < import->first_lane ? timeline_lane(into, id)
                                                    : timeline_lane(from, id - import->first_lane);
-        lane.name = import_string(import, lane.name);
+        if (id >= import->first_lane)
+            lane.name = import_string(import, lane.name);
         timeline->lanes.at[timeline->lanes.count++] = lane;
     }
 }
 
-void import_steps(const struct import *import)
+static void import_steps(const struct import *import)
 {
     const rk_profile *from = import->from;
     for (size_t id = 0; id < from->steps.count; id++) {
@@ -103,12 +101,6 @@ void import_steps(const struct import *import)
         profile_add_step(import->into, step);
         if (profile_has_step_times(from))
             profile_set_step_time(import->into, from->timeline.times.at[id]);
-        for (size_t i = 0; i < from->columns.count; i++) {
-            const struct column *column = &from->columns.at[i];
-            if (import->columns[i] != NO_COLUMN)
-                profile_set_step_value(import->into, import->columns[i],
-                                       column_decimal(column, value_at(&column->step_values, id)));
-        }
     }
 }
 
@@ -118,31 +110,90 @@ void import_strings(const struct import *import, id_vec *into, const id_vec *fro
         profile_allocated(import->into, vec_push(into, import_string(import, from->at[i])));
 }
 
+/* Runs of one program tend to say the same, and once is enough. */
+static void import_new_strings(const struct import *import, id_vec *into, const id_vec *from)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        string_id id = import_string(import, from->at[i]);
+        size_t at = 0;
+        while (at < into->count && into->at[at] != id)
+            at++;
+        if (at == into->count)
+            profile_allocated(import->into, vec_push(into, id));
+    }
+}
+
+static void import_history(const struct import *import)
+{
+    rk_profile *into = import->into;
+    const rk_profile *from = import->from;
+    into->is_reshaped |= from->is_reshaped;
+    into->whole_records += from->whole_records;
+    into->damaged_records += from->damaged_records;
+    import_strings(import, &into->notes, &from->notes);
+    import_strings(import, &into->sources, &from->sources);
+    import_new_strings(import, &into->selections, &from->selections);
+    for (size_t i = 0; i < from->comparison.former_names.count; i++) {
+        struct former_name former = from->comparison.former_names.at[i];
+        former = (struct former_name){import_string(import, former.before),
+                                      import_string(import, former.now)};
+        profile_allocated(into, vec_push(&into->comparison.former_names, former));
+    }
+}
+
 bool import_begin(struct import *import, rk_profile *into, const rk_profile *from)
 {
     *import = (struct import){
         .into = into,
         .from = from,
-        .columns = array_new(from->columns.count, sizeof *import->columns),
         .locations = array_new(intern_count(&from->symbols.locations), sizeof(location_id)),
         .stacks = array_new(from->stacks.entries.count, sizeof(stack_id)),
         .samples = array_new(from->samples.count, sizeof(sample_id)),
+        .first_step = into->steps.count,
     };
-    if (!profile_allocated(into, import->columns && import->locations && import->stacks &&
-                                     import->samples))
+    if (!profile_allocated(into, import->locations && import->stacks && import->samples))
         return false;
-    for (size_t i = 0; i < from->columns.count; i++)
-        import->columns[i] = NO_COLUMN;
-    into->is_reshaped |= from->is_reshaped;
     import_lanes(import);
     import_stacks(import);
-    import_strings(import, &into->notes, &from->notes);
-    return true;
+    import_history(import);
+    import_samples(import);
+    import_steps(import);
+    return profile_check(into, NULL) == RK_OK;
+}
+
+int import_new_column(const struct import *import, int column)
+{
+    const struct column *like = &import->from->columns.at[column];
+    int added = profile_add_column(import->into, profile_string(import->from, like->name),
+                                   profile_string(import->from, like->unit));
+    import_column(import, column, added);
+    return added;
+}
+
+void import_column(const struct import *import, int source, int target)
+{
+    rk_profile *into = import->into;
+    if (into->fault != RK_OK)
+        return;
+    const struct column *from = &import->from->columns.at[source];
+    struct column *column = &into->columns.at[target];
+    int64_t factor = sample_type_convert(into, target, profile_string(import->from, from->unit));
+    int64_t digits = 0;
+    if (__builtin_mul_overflow(from->magnitude, factor, &digits))
+        sample_type_fault(into, RK_ERROR_LIMIT);
+    for (sample_id id = 0; into->fault == RK_OK && id < from->values.count; id++)
+        profile_add_value(into, import->samples[id], target,
+                          column_decimal(from, from->values.at[id] * factor));
+    for (size_t i = 0; into->fault == RK_OK && i < from->step_values.count; i++) {
+        bool fits = !__builtin_mul_overflow(from->step_values.at[i], factor, &digits);
+        sample_type_fault(into, fits ? column_set_step_value(column, import->first_step + i,
+                                                             column_decimal(from, digits))
+                                     : RK_ERROR_LIMIT);
+    }
 }
 
 rk_status import_end(struct import *import, rk_error *error)
 {
-    free(import->columns);
     free(import->locations);
     free(import->stacks);
     free(import->samples);
