@@ -61,9 +61,8 @@ static void import_samples(const struct import *import)
         sample.lane = import->into->keeps_threads ? sample.lane + import->first_lane : 0;
         sample.addresses = evidence_copy_addresses(import->into, from, sample.addresses);
         import->samples[id] = profile_add_sample(import->into, sample);
-        evidence_add_sighting(import->into, import->samples[id],
-                              evidence_sighting(&from->evidence, id));
     }
+    evidence_copy_times(import->into, &from->evidence, import->samples);
 }
 
 /* Each recording's threads stay its own, and its times count from its own start. A chart with

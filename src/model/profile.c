@@ -36,6 +36,7 @@ void rk_profile_free(rk_profile *profile)
     vec_free(&profile->steps);
     timeline_free(&profile->timeline);
     sample_evidence_free(&profile->evidence);
+    comparison_free(&profile->comparison);
     vec_free(&profile->provenance.comments);
     vec_free(&profile->sources);
     vec_free(&profile->selections);

@@ -6,6 +6,7 @@
 #define MODEL_PROFILE_H
 
 #include "model/column.h"
+#include "model/comparison.h"
 #include "model/evidence.h"
 #include "model/join.h"
 #include "model/stacks.h"
@@ -77,6 +78,7 @@ struct rk_profile {
     bool keeps_threads;  /* Equal stacks of two threads stay two samples. */
     struct timeline timeline;
     struct sample_evidence evidence;
+    struct comparison comparison;
 
     const char *format;
     struct provenance provenance;

@@ -42,7 +42,7 @@ static void write_rows(struct json_writer *json, const char *key, struct selecti
 }
 
 static void write_side(struct json_writer *json, const char *key, const rk_report *report,
-                       struct side side)
+                       struct side_total side)
 {
     json_open(json, key, '{');
     json_decimal(json, "total", (struct decimal){side.total, report->scale});

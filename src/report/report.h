@@ -23,7 +23,7 @@ struct row {
     bool fails;
 };
 
-struct side {
+struct side_total {
     int64_t total;
     int64_t samples; /* 0 if that is not known. */
 };
@@ -35,8 +35,8 @@ struct rk_report {
     int scale;
     bool is_differential;
     bool has_guesses;
-    struct side now;
-    struct side before;
+    struct side_total now;
+    struct side_total before;
     VEC(struct row) rows;
     size_t failures;
 };

@@ -73,7 +73,7 @@ static void write_heaviest(struct page *page)
     end_table(page, &grid);
 }
 
-static void add_side(struct page *page, const char *name, struct side side)
+static void add_side(struct page *page, const char *name, struct side_total side)
 {
     buffer_add_text(&page->sentence, name);
     add_weight(page, &page->sentence, side.total);
