@@ -1,7 +1,7 @@
 #include "report/runs.h"
 
+#include "model/calls.h"
 #include "model/sampling.h"
-#include "report/calls.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Adding up weights by function, in time that is proportional to the prefix table. */
-#ifndef REPORT_CALLS_H
-#define REPORT_CALLS_H
+#ifndef MODEL_CALLS_H
+#define MODEL_CALLS_H
 
 #include "model/profile.h"
 

@@ -1,4 +1,4 @@
-#include "report/calls.h"
+#include "model/calls.h"
 
 #include "model/paths.h"
 
