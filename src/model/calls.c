@@ -102,7 +102,7 @@ void calls_sum(const struct calls *calls, int column, int sign, const bool *is_l
     const int64_vec *values = &profile->columns.at[column].values;
     for (sample_id id = 0; id < values->count; id++) {
         stack_id stack = profile->samples.at[id].stack;
-        int64_t value = is_left_out && is_left_out[stack] ? 0 : MAX(sign * values->at[id], 0);
+        int64_t value = is_left_out && is_left_out[id] ? 0 : MAX(sign * values->at[id], 0);
         calls->below[stack] += value;
         calls->own[calls->at[stack].function] += value;
     }

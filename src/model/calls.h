@@ -29,7 +29,7 @@ bool calls_init(struct calls *calls, const rk_profile *profile, const uint32_t *
 void calls_free(struct calls *calls);
 
 /* Adds up a column's positive values, or with a `sign` of -1 its negative ones. Samples are left
- * out where `is_left_out`, which may be NULL, holds for their stack. */
+ * out where `is_left_out`, which may be NULL, holds for them. */
 void calls_sum(const struct calls *calls, int column, int sign, const bool *is_left_out);
 
 #endif
