@@ -3,7 +3,7 @@
 #ifndef COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 #define COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 
-#include "collapse/formats/trace_event/calls.h"
+#include "collapse/common/calls.h"
 #include "collapse/formats/trace_event/event.h"
 
 struct span_set {

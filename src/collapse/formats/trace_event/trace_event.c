@@ -2,8 +2,8 @@
  *
  * Calls on threads, async spans and samples can all describe the same time. So each is a sample
  * type of its own, and only the chosen one is charted. */
+#include "collapse/common/call_lanes.h"
 #include "collapse/common/json_head.h"
-#include "collapse/formats/trace_event/lanes.h"
 #include "collapse/formats/trace_event/sampled.h"
 #include "collapse/formats/trace_event/spans.h"
 #include "collapse/reader.h"

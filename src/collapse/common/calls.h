@@ -1,6 +1,6 @@
 /* Calls with a start and an end: pairing them up from marks, and visiting them in time order. */
-#ifndef COLLAPSE_FORMATS_TRACE_EVENT_CALLS_H
-#define COLLAPSE_FORMATS_TRACE_EVENT_CALLS_H
+#ifndef COLLAPSE_COMMON_CALLS_H
+#define COLLAPSE_COMMON_CALLS_H
 
 #include "collapse/common/microseconds.h"
 #include "collapse/formats/trace_event/threads.h"

@@ -3,10 +3,10 @@
  * At each moment a thread's stack is its open calls, longest first. Where two overlap without
  * nesting, the shorter is thus cut in two: both keep their whole time, and the thread's time counts
  * once. Concurrent calls are never cut. Each tree of them gets a lane that is free. */
-#ifndef COLLAPSE_FORMATS_TRACE_EVENT_LANES_H
-#define COLLAPSE_FORMATS_TRACE_EVENT_LANES_H
+#ifndef COLLAPSE_COMMON_CALL_LANES_H
+#define COLLAPSE_COMMON_CALL_LANES_H
 
-#include "collapse/formats/trace_event/calls.h"
+#include "collapse/common/calls.h"
 #include "collapse/reading.h"
 
 struct lane_plan {

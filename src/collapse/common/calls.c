@@ -1,4 +1,4 @@
-#include "collapse/formats/trace_event/calls.h"
+#include "collapse/common/calls.h"
 
 static int compare_marks(const void *left, const void *right)
 {

@@ -1,4 +1,4 @@
-#include "collapse/formats/trace_event/lanes.h"
+#include "collapse/common/call_lanes.h"
 
 #include "collapse/common/tracer.h"
 
