@@ -30,7 +30,7 @@ TEST(a_negative_delta_reorders_samples)
 {
     assert_charts_as("{" NODES ",\"startTime\":0,\"endTime\":50,"
                      "\"samples\":[2,2,3],\"timeDeltas\":[10,20,-5]}",
-                     NULL, "0 0+15 |a\n0 0+5 a|b\n0 0+20 a\n");
+                     NULL, "0 10+15 |a\n0 25+5 a|b\n0 30+20 a\n");
 }
 
 TEST(idle_samples_are_hidden_unless_asked_for)
@@ -116,6 +116,15 @@ TEST(a_deep_tree_needs_no_recursion)
     buffer_free(&text);
 }
 
+TEST(hidden_idle_samples_leave_gaps)
+{
+    const char *text = "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"a\"}},"
+                       "{\"id\":2,\"callFrame\":{\"functionName\":\"(idle)\"}}],\"startTime\":100,"
+                       "\"endTime\":190,\"samples\":[1,2,1,2],\"timeDeltas\":[5,10,20,10]}";
+    assert_charts_as(text, NULL, "0 5+10 |a\n0 35+10 |a\n");
+    assert_recording(text, 0, 90000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +139,7 @@ int main(void)
         cmocka_unit_test(hit_counts_stand_in_for_missing_samples),
         cmocka_unit_test(damaged_samples_are_counted),
         cmocka_unit_test(a_deep_tree_needs_no_recursion),
+        cmocka_unit_test(hidden_idle_samples_leave_gaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

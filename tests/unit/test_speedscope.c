@@ -13,7 +13,7 @@
 TEST(fractional_weights_add_up_exactly)
 {
     const char *text = PROFILES(SAMPLED("seconds", "[0,1],[0,2],[]", "0.1,0.2,1e-2"));
-    assert_reads_as(text, NULL, "[no stack] 0.01\na;b 0.3\n");
+    assert_reads_as(text, READ_WITH(.keep_idle = true), "[no stack] 0.01\na;b 0.3\n");
     assert_unit(text, NULL, "seconds");
 }
 
@@ -75,9 +75,7 @@ TEST(an_open_call_runs_to_the_end)
 TEST(damaged_events_are_counted)
 {
     assert_reads_with_note(PROFILES(EVENTED("x", OPEN(0, 1) "," CLOSE(1, 2) "," CLOSE(0, 4))),
-                           "a 3\n", "event 2 of profile 1 closes a frame that is not on top");
-    assert_reads_with_note(PROFILES(EVENTED("x", OPEN(0, 3) "," OPEN(1, 2) "," CLOSE(0, 4))),
-                           "a 1\n", "is earlier than the one before");
+                           "a 3\n", "an event of profile 1 closes a frame that is not open");
     assert_refused(PROFILES(EVENTED("x", OPEN(3, 1))), NULL, RK_ERROR_DATA, "listed frame");
 }
 
@@ -103,6 +101,56 @@ TEST(lines_are_kept_only_on_request)
     }
 }
 
+TEST(events_may_come_in_any_order)
+{
+    assert_charts_as(
+        PROFILES(EVENTED("x", CLOSE(0, 9) "," OPEN(1, 2) "," OPEN(0, 0) "," CLOSE(1, 4))), NULL,
+        "0 0+2 |a\n0 2+2 a|b\n0 4+5 a\n");
+    assert_charts_as(PROFILES(EVENTED("x", OPEN(1, 0) "," OPEN(0, 0) "," CLOSE(2, 1) "," OPEN(
+                                               2, 1) "," CLOSE(1, 2) "," CLOSE(0, 3))),
+                     NULL, "0 0+2 |a;b\n0 2+1 a\n");
+}
+
+TEST(calls_may_close_in_the_wrong_order)
+{
+    assert_charts_as(
+        PROFILES(EVENTED("x", OPEN(0, 0) "," OPEN(1, 0) "," CLOSE(0, 6) "," CLOSE(1, 6))), NULL,
+        "0 0+6 |a;b\n");
+    assert_reads_with_note(
+        PROFILES(EVENTED("x", OPEN(0, 0) "," OPEN(1, 4) "," CLOSE(0, 6) "," CLOSE(1, 7))),
+        "a 4\na;b 2\nb 1\n", "drawn in parts (1)");
+}
+
+TEST(samples_without_frames_are_idle_unless_they_weigh_bytes)
+{
+    const char *text = PROFILES(SAMPLED("seconds", "[0],[],[0],[]", "1,5,1,2"));
+    assert_reads_with_note(text, "a 2\n", "hid 2 idle samples");
+    assert_charts_as(text, NULL, "0 0+1 |a\n0 6+1 |a\n");
+    assert_recording(text, 0, 9000000000);
+    assert_reads_as(PROFILES(SAMPLED("bytes", "[0],[]", "1,5")), NULL, "[no stack] 5\na 1\n");
+}
+
+#define THREAD(name, start)                                                                        \
+    "{\"name\":\"" name "\",\"startValue\":" #start                                                \
+    ",\"endValue\":20,\"unit\":\"seconds\",\"samples\":[[0]],\"weights\":[2]}"
+
+TEST(sampled_threads_lie_side_by_side_with_a_warning)
+{
+    const char *text = PROFILES(THREAD("x", 13) "," THREAD("y", 10));
+    rk_profile *profile = read_text(text, READ_WITH(.keep_order = true));
+    assert_steps(profile, "0 3+2 |x;a\n1 0+2 |y;a\n");
+    assert_noted(profile, "no timestamps");
+    rk_profile_free(profile);
+    assert_recording(text, 0, 10000000000);
+}
+
+TEST(a_profiles_name_gives_its_thread)
+{
+    assert_threads(PROFILES(THREAD("Process 7 Thread 0x10 \\\"a b\\\"", 0) "," THREAD(
+                       "Thread (9)", 0) "," THREAD("Thread pool", 0) "," THREAD("Thread pool", 0)),
+                   "7/16 a b\n-1/9 \n-1/-1 Thread pool\n-1/-1 Thread pool\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +165,11 @@ int main(void)
         cmocka_unit_test(damaged_events_are_counted),
         cmocka_unit_test(damaged_samples_are_counted),
         cmocka_unit_test(lines_are_kept_only_on_request),
+        cmocka_unit_test(events_may_come_in_any_order),
+        cmocka_unit_test(calls_may_close_in_the_wrong_order),
+        cmocka_unit_test(samples_without_frames_are_idle_unless_they_weigh_bytes),
+        cmocka_unit_test(sampled_threads_lie_side_by_side_with_a_warning),
+        cmocka_unit_test(a_profiles_name_gives_its_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

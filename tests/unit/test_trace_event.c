@@ -82,11 +82,11 @@ TEST(processes_are_named_if_there_are_several)
         NULL, "app / thread 7;a 1\nprocess gpu / thread 7;b 2\n");
 }
 
-TEST(of_two_calls_that_cross_the_shorter_is_cut)
+TEST(of_two_calls_that_cross_the_shorter_is_split)
 {
     const char *text = TRACE(CALL(a, 0, 3) CALL(b, 2, 10) CALL(c, 11, 2));
     assert_charts_as(text, NULL, "0 0+2 |a\n0 2+1 |b;a\n0 3+8 b\n0 11+1 b|c\n0 12+1 |c\n");
-    assert_reads_with_note(text, "a 2\nb 8\nb;a 1\nb;c 1\nc 1\n", "(cuts: 2)");
+    assert_reads_with_note(text, "a 2\nb 8\nb;a 1\nb;c 1\nc 1\n", "are drawn in parts (2)");
 }
 
 TEST(calls_that_mostly_cross_get_lanes)
@@ -104,7 +104,7 @@ TEST(async_spans_nest_only_under_their_own_id)
                      NULL, "0 0+2 |get\n0 2+2 get|dns\n0 4+2 get\n1 1+2 |put\n1 5+3 |old\n");
 }
 
-TEST(async_spans_are_never_cut)
+TEST(async_spans_are_never_split)
 {
     assert_charts_as(TRACE(ASYNC(b, a, 0, 1) ASYNC(b, b, 2, 1) ASYNC(e, a, 3, 1) ASYNC(e, b, 9, 1)),
                      NULL, "0 0+3 |a\n1 2+7 |b\n");
@@ -144,15 +144,15 @@ TEST(clangs_sources_are_work_on_the_thread)
                     "Frontend 4\nFrontend;Source 3\nFrontend;Source;Source 2\n");
 }
 
-TEST(only_the_chosen_sample_type_is_charted)
+TEST(sample_types_share_a_clock_and_only_the_chosen_is_charted)
 {
     const char *text = TRACE(CALL(task, 0, 50) ASYNC(b, load, 3, 1) ASYNC(e, load, 70, 1)
-                                 V8(ProfileChunk, 9, 1, 1, FIRST_CHUNK));
+                                 V8(ProfileChunk, 35, 1, 1, FIRST_CHUNK));
     assert_reads_with_note(text, "task 50\n", "choose async (the async spans), cpu or samples");
     assert_charts_as(text, NULL, "0 0+50 |task\n");
-    assert_charts_as(text, "async", "0 0+67 |load\n");
-    assert_charts_as(text, "cpu", "0 0+10 |f\n0 0+10 f|g\n");
-    assert_charts_as(text, "samples", "0 0+1 |f\n0 0+1 f|g\n");
+    assert_charts_as(text, "async", "0 3+67 |load\n");
+    assert_charts_as(text, "cpu", "0 25+10 |f\n0 35+10 f|g\n");
+    assert_charts_as(text, "samples", "0 25000+1 |f\n0 35000+1 f|g\n");
     assert_refused(text, READ_WITH(.sample_type = "x"), RK_ERROR_ARGUMENT,
                    "it has: time, async, cpu, samples");
 }
@@ -231,6 +231,80 @@ TEST(however_calls_overlap_each_keeps_its_duration)
     }
 }
 
+TEST(lanes_have_names_and_ids)
+{
+    assert_threads(TRACE(CALL_ON(1, 7, a, 0, 1) CALL_ON(2, 8, a, 0, 1) CALL_ON(2, "gpu", a, 0, 1)
+                             CALL_ON(2, "dma", a, 0, 1) NAME(thread_name, 1, 7, main)
+                                 NAME(process_name, 2, 0, app)),
+                   "1/7 main\n2/8 app\n2/-1 gpu\n2/-1 dma\n");
+}
+
+TEST(the_wall_clock_is_kept_where_the_trace_gives_it)
+{
+    assert_recording("{\"traceEvents\":[" CALL(a, 5, 2) "{}],\"beginningOfTime\":1000}", 1005000,
+                     2000);
+    assert_recording(
+        "{\"metadata\":{\"startTime\":\"2001-09-09T01:46:40.5Z\"},\"traceEvents\":[" CALL(a, 5,
+                                                                                          2) "{}]}",
+        1000000000500000000, 2000);
+}
+
+TEST(the_parts_of_a_call_share_a_number_in_a_chart)
+{
+    const char *text = TRACE(CALL(a, 0, 3) CALL(b, 2, 10) CALL(a, 11, 2));
+    rk_profile *profile = read_text(text, READ_WITH(.keep_order = true));
+    const uint64_t expected[] = {1, 1, 0, 2, 2};
+    assert_int_equal(profile->steps.count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_int_equal(leaf_location(profile, profile->steps.at[i].sample).split_call,
+                         expected[i]);
+    rk_profile_free(profile);
+    profile = read_text(text, NULL);
+    assert_int_equal(profile->samples.count, 3);
+    rk_profile_free(profile);
+}
+
+TEST(an_overlap_of_the_last_digit_splits_nothing)
+{
+    assert_charts_as(TRACE(CALL(a, 0, 500) CALL(b, 300, 201)), NULL, "0 0+300 |a\n0 300+200 a|b\n");
+    assert_charts_as(TRACE(CALL(a, 0, 500.001) CALL(b, 500, 200)), NULL,
+                     "0 0+500 |a\n0 500+200 |b\n");
+    assert_reads_with_note(TRACE(CALL(a, 0, 500) CALL(b, 300, 202)), "a 300\na;b 200\nb 2\n",
+                           "in parts (1)");
+}
+
+#define SAMPLES(samples, deltas)                                                                   \
+    "\"cpuProfile\":{" V8_NODES ",\"samples\":[" samples "]},\"timeDeltas\":[" deltas "]"
+#define PROFILE(id, ts, source, data)                                                              \
+    EVENT(P, Profile, ts,                                                                          \
+          "\"id\":" #id ",\"args\":{\"data\":{\"startTime\":777,\"source\":\"" source "\"}},")     \
+    EVENT(P, ProfileChunk, 999, "\"id\":" #id ",\"args\":{\"data\":{" data "}},")
+
+TEST(two_profiles_of_a_thread_count_each_moment_once)
+{
+    const char *text = TRACE(PROFILE(1, 0, "SelfProfiling", SAMPLES("2,2,2,2", "0,10,10,10"))
+                                 PROFILE(2, 5, "Internal", SAMPLES("3,3", "0,10"))
+                                     PROFILE(3, 100, "Inspector", SAMPLES("3,2", "0,1")));
+    assert_charts_as(
+        text, NULL,
+        "0 0+5 |f\n0 5+10 f|g\n0 15+10 f;g\n0 25+5 f\n0 30+10 f\n0 100+1 |f;g\n0 101+1 f\n");
+    assert_reads_with_note(text, "f 21\nf;g 21\n", "another profile of their thread covers (1)");
+}
+
+#define PY_SPY(ph, ts, line)                                                                       \
+    EVENT(ph, run, ts, "\"cat\":\"py-spy\",\"args\":{\"filename\":\"a.py\",\"line\":" #line "},")
+
+TEST(a_new_line_in_a_sampled_function_is_no_new_call)
+{
+    const char *text = TRACE(PY_SPY(B, 0, 3) PY_SPY(E, 2, 3) PY_SPY(B, 2, 4) PY_SPY(E, 5, 4));
+    rk_profile *profile = read_text(text, READ_WITH(.keep_order = true, .keep_call_sites = true));
+    assert_steps(profile, "0 0+2 |run\n0 2+3 run\n");
+    assert_int_equal(leaf_location(profile, 1).line, 4);
+    assert_string_equal(profile_string(profile, leaf_function(profile, 1).file).at, "a.py");
+    assert_noted(profile, "--idle");
+    rk_profile_free(profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,20 +316,26 @@ int main(void)
         cmocka_unit_test(times_are_exact_to_the_nanosecond),
         cmocka_unit_test(each_thread_is_a_lane_under_its_name),
         cmocka_unit_test(processes_are_named_if_there_are_several),
-        cmocka_unit_test(of_two_calls_that_cross_the_shorter_is_cut),
+        cmocka_unit_test(of_two_calls_that_cross_the_shorter_is_split),
         cmocka_unit_test(calls_that_mostly_cross_get_lanes),
         cmocka_unit_test(async_spans_nest_only_under_their_own_id),
-        cmocka_unit_test(async_spans_are_never_cut),
+        cmocka_unit_test(async_spans_are_never_split),
         cmocka_unit_test(an_async_span_may_end_on_another_thread),
         cmocka_unit_test(a_local_id_holds_only_in_its_process),
         cmocka_unit_test(clangs_totals_are_left_out),
         cmocka_unit_test(clangs_sources_are_work_on_the_thread),
-        cmocka_unit_test(only_the_chosen_sample_type_is_charted),
+        cmocka_unit_test(sample_types_share_a_clock_and_only_the_chosen_is_charted),
         cmocka_unit_test(chunks_join_by_process_and_id_in_time_order),
         cmocka_unit_test(one_event_may_hold_a_whole_profile),
         cmocka_unit_test(samples_may_name_stack_frames),
         cmocka_unit_test(damaged_events_are_counted),
         cmocka_unit_test(however_calls_overlap_each_keeps_its_duration),
+        cmocka_unit_test(lanes_have_names_and_ids),
+        cmocka_unit_test(the_wall_clock_is_kept_where_the_trace_gives_it),
+        cmocka_unit_test(the_parts_of_a_call_share_a_number_in_a_chart),
+        cmocka_unit_test(an_overlap_of_the_last_digit_splits_nothing),
+        cmocka_unit_test(two_profiles_of_a_thread_count_each_moment_once),
+        cmocka_unit_test(a_new_line_in_a_sampled_function_is_no_new_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

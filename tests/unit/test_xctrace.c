@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -102,6 +102,34 @@ TEST(a_cut_export_keeps_its_whole_rows)
     rk_profile_free(profile);
 }
 
+#define ROWS(rows) "<trace-query-result><node>" rows "</node></trace-query-result>"
+
+TEST(xcode_27_has_frames_directly_in_a_tagged_backtrace)
+{
+    assert_reads_as(ROWS("<row><weight id='1'>5</weight><tagged-backtrace id='2'><frame id='3' "
+                         "name='b'/><frame id='4' name='a'/></tagged-backtrace></row>"
+                         "<row><weight ref='1'/><tagged-backtrace ref='2'/></row>"
+                         "<row><weight ref='1'/><tagged-backtrace id='5'><frame "
+                         "ref='4'/></tagged-backtrace></row>"
+                         "<row><weight ref='1'/><sentinel/></row>"),
+                    READ_WITH(.strict = true), "[no stack] 5\na 5\na;b 10\n");
+}
+
+TEST(rows_have_their_thread_and_time)
+{
+    const char *text = ROWS("<row><sample-time id='1'>100</sample-time><thread id='2' fmt='Main "
+                            "Thread (0x1f) (a b, pid: 9)'>"
+                            "<tid id='3'>31</tid></thread><weight id='4'>10</weight><backtrace "
+                            "id='5'><frame name='a'/></backtrace></row>"
+                            "<row><sample-time ref='1'/><thread id='6' fmt='io  0x20 (a b, pid: "
+                            "9)'><tid id='7'>32</tid></thread>"
+                            "<weight ref='4'/><backtrace ref='5'/></row>"
+                            "<row><sample-time id='8'>200</sample-time><thread ref='2'/><weight "
+                            "ref='4'/><backtrace ref='5'/></row>");
+    assert_threads(text, "9/31 Main Thread\n9/32 io\n");
+    assert_charts_as(text, NULL, "0 100+10 |a\n0 200+10 |a\n1 100+10 |a\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +140,8 @@ int main(void)
         cmocka_unit_test(unused_tables_are_reported),
         cmocka_unit_test(damaged_rows_are_reported),
         cmocka_unit_test(a_cut_export_keeps_its_whole_rows),
+        cmocka_unit_test(xcode_27_has_frames_directly_in_a_tagged_backtrace),
+        cmocka_unit_test(rows_have_their_thread_and_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,17 +1,15 @@
 #include "collapse/common/call_lanes.h"
 
-#include "collapse/common/tracer.h"
+/* An overlap is put down to rounding only if the call to be trimmed is this many times as long. */
+enum { SLIVERS_IN_CALL = 100 };
 
 struct layout {
-    const struct lane_plan *timeline;
+    struct call_lanes *lanes;
     rk_profile *profile;
-    int64_t origin;
     /* Groups of calls that share a lane, each as a call whose track is its thread and whose rank is
      * its number. The track of a call becomes the number of its tree, and then that of its lane. */
     call_vec trees;
-    VEC(const struct call *) open;
-    size_t cuts;
-    size_t concurrent_calls;
+    VEC(struct call *) open;
 };
 
 static int64_t length_of(const struct call *call)
@@ -19,14 +17,42 @@ static int64_t length_of(const struct call *call)
     return call->end - call->start;
 }
 
+static void trim_sliver(struct call *call, int64_t end, int64_t rounding)
+{
+    int64_t excess = call->end - end;
+    if (excess <= rounding && excess * SLIVERS_IN_CALL <= length_of(call))
+        call->end = end;
+}
+
+/* A start and a duration that were rounded apart can make a call outlast its caller, or reach into
+ * the next call, by the last digit. Trimming that saves splitting a call. */
+static void undo_rounding(struct layout *layout, struct call *calls, size_t count)
+{
+    layout->open.count = 0;
+    for (struct call *call = calls; call < calls + count; call++) {
+        for (; layout->open.count; layout->open.count--) {
+            struct call *earlier = vec_last(&layout->open);
+            if (earlier->end > call->start && earlier->end < call->end)
+                trim_sliver(call, earlier->end, layout->lanes->rounding);
+            if (earlier->end >= call->end)
+                break;
+            if (earlier->end > call->start)
+                trim_sliver(earlier, call->start, layout->lanes->rounding);
+        }
+        profile_allocated(layout->profile, vec_push(&layout->open, call));
+    }
+}
+
 /* Puts a call among the open ones, above all that are as long. Returns its depth. */
-static size_t open_call(struct layout *layout, const struct call *call)
+static size_t open_call(struct layout *layout, struct call *call)
 {
     size_t depth = layout->open.count;
     if (!profile_allocated(layout->profile, vec_push(&layout->open, call)))
         return depth;
-    for (; depth && length_of(layout->open.at[depth - 1]) < length_of(call); depth--)
+    for (; depth && length_of(layout->open.at[depth - 1]) < length_of(call); depth--) {
         layout->open.at[depth] = layout->open.at[depth - 1];
+        layout->open.at[depth]->is_split = true;
+    }
     layout->open.at[depth] = call;
     return depth;
 }
@@ -34,42 +60,55 @@ static size_t open_call(struct layout *layout, const struct call *call)
 /* Takes an open call out, and moves those above it down. Returns the depth that it had. */
 static size_t close_call(struct layout *layout, const struct call *call)
 {
-    const struct call *moved = NULL;
+    struct call *moved = NULL;
     for (size_t depth = layout->open.count; depth-- > 0;) {
-        const struct call *found = layout->open.at[depth];
+        struct call *found = layout->open.at[depth];
         layout->open.at[depth] = moved;
         moved = found;
         if (found == call) {
             layout->open.count--;
             return depth;
         }
+        found->is_split = true;
     }
     return 0;
 }
 
-/* Stacks the calls of one track, in a lane if there is one. Returns how many cuts that takes, but
- * gives up once there are more than calls. */
-static size_t stack_calls(struct layout *layout, const struct call *calls, size_t count,
-                          struct tracer *lane)
+/* In a chart, a split call gets a location of its own, by which its parts are known as one. */
+static location_id location_of(struct layout *layout, const struct call *call)
+{
+    struct symbols *symbols = &layout->profile->symbols;
+    layout->lanes->split_calls += call->is_split;
+    if (!call->is_split || !layout->profile->is_chart)
+        return call->location;
+    struct location location = symbols_location(symbols, call->location);
+    location.split_call = layout->lanes->split_calls;
+    return symbols_add_location(symbols, location);
+}
+
+/* Stacks the calls of one track, and tells the tracer if there is one. Returns false, and stops,
+ * once that has taken more splits than there are calls. */
+static bool stack_calls(struct layout *layout, struct call *calls, size_t count,
+                        struct tracer *tracer)
 {
     struct sweep sweep = sweep_begin(layout->profile, calls, count);
-    size_t cuts = 0;
+    size_t splits = 0;
     layout->open.count = 0;
-    while (cuts <= count && layout->profile->fault == RK_OK && sweep_next(&sweep)) {
-        const struct call *call = &calls[sweep.call];
+    while (splits <= count && layout->profile->fault == RK_OK && sweep_next(&sweep)) {
+        struct call *call = &calls[sweep.call];
         size_t others = layout->open.count - !sweep.is_start;
         size_t depth = sweep.is_start ? open_call(layout, call) : close_call(layout, call);
-        cuts += others - depth;
-        if (!lane)
+        splits += others - depth;
+        if (!tracer)
             continue;
-        tracer_advance(lane, microseconds_of(sweep.time - layout->origin));
+        tracer_advance(tracer, sweep.time);
         if (sweep.is_start)
-            tracer_begin(lane, depth, call->location);
+            tracer_begin(tracer, depth, location_of(layout, call));
         else
-            tracer_end(lane, depth);
+            tracer_end(tracer, depth);
     }
     sweep_free(&sweep);
-    return cuts;
+    return splits <= count;
 }
 
 static uint32_t add_tree(struct layout *layout, const struct call *root)
@@ -92,21 +131,23 @@ static void grow_trees(struct layout *layout, struct call *calls, size_t count)
         bool fits = caller && call->end <= caller->end;
         call->track = fits ? caller->track : add_tree(layout, call);
         call->thread = fits ? caller->thread : call->thread;
+        call->is_split = false;
         if (fits || !caller)
             profile_allocated(layout->profile, vec_push(&layout->open, call));
     }
 }
 
-/* Calls that would be cut more than once each are not a thread's stack, whatever the file says. */
+/* Calls that would be split more than once each are not a thread's stack, whatever the file says.
+ */
 static void group_track(struct layout *layout, struct call *calls, size_t count)
 {
-    size_t cuts = layout->timeline->is_concurrent ? 0 : stack_calls(layout, calls, count, NULL);
-    if (layout->timeline->is_concurrent || cuts > count) {
-        layout->concurrent_calls += cuts ? count : 0;
+    struct call_lanes *lanes = layout->lanes;
+    undo_rounding(layout, calls, count);
+    if (lanes->is_concurrent || !stack_calls(layout, calls, count, NULL)) {
+        lanes->unstacked_calls += lanes->is_concurrent ? 0 : count;
         grow_trees(layout, calls, count);
         return;
     }
-    layout->cuts += cuts;
     uint32_t tree = add_tree(layout, calls);
     for (size_t i = 0; i < count; i++)
         calls[i].track = tree;
@@ -148,45 +189,9 @@ static void assign_lanes(struct layout *layout, call_vec *calls)
     free(lane_of_tree);
 }
 
-static void add_lanes(struct layout *layout, call_vec *calls)
+void call_lanes_arrange(struct call_lanes *lanes, call_vec *calls)
 {
-    const struct lane_plan *timeline = layout->timeline;
-    struct thread_variety variety = {0};
-    for (size_t i = 0; i < calls->count; i++) {
-        threads_include(timeline->threads, &variety, calls->at[i].thread);
-        layout->origin = MIN(layout->origin, calls->at[i].start);
-    }
-    sort_calls(calls->at, calls->count);
-    for (size_t i = 0, length = 0; i < calls->count; i += length) {
-        struct tracer lane = {
-            .reading = timeline->reading,
-            .column = timeline->column,
-            .is_charted = timeline->is_charted,
-            .context = threads_context(timeline->threads, &variety, calls->at[i].thread),
-        };
-        length = track_length(&calls->at[i], calls->count - i);
-        stack_calls(layout, &calls->at[i], length, &lane);
-        tracer_free(&lane);
-    }
-}
-
-static void note_overlaps(const struct layout *layout)
-{
-    struct reading *reading = layout->timeline->reading;
-    if (layout->cuts)
-        reading_note(reading,
-                     "calls overlap without nesting, so the shorter is drawn in parts (cuts: %zu)",
-                     layout->cuts);
-    if (layout->concurrent_calls)
-        reading_note(reading,
-                     "%zu calls overlap too much to be one thread's stack, so they get extra lanes",
-                     layout->concurrent_calls);
-}
-
-void lanes_add(const struct lane_plan *timeline, call_vec *calls)
-{
-    struct layout layout = {
-        .timeline = timeline, .profile = timeline->reading->profile, .origin = LATEST_TIME};
+    struct layout layout = {.lanes = lanes, .profile = lanes->reading->profile};
     sort_calls(calls->at, calls->count);
     for (size_t i = 0, length = 0; i < calls->count; i += length) {
         length = track_length(&calls->at[i], calls->count - i);
@@ -194,10 +199,40 @@ void lanes_add(const struct lane_plan *timeline, call_vec *calls)
     }
     if (layout.profile->fault == RK_OK)
         assign_lanes(&layout, calls);
-    if (layout.profile->fault == RK_OK)
-        add_lanes(&layout, calls);
-    if (timeline->is_charted)
-        note_overlaps(&layout);
     vec_free(&layout.trees);
     vec_free(&layout.open);
+}
+
+void call_lanes_add(struct call_lanes *lanes, call_vec *calls)
+{
+    struct layout layout = {.lanes = lanes, .profile = lanes->reading->profile};
+    uint64_t extra_lanes = 0;
+    sort_calls(calls->at, calls->count);
+    for (size_t i = 0, length = 0; i < calls->count && layout.profile->fault == RK_OK;
+         i += length) {
+        struct call *first = &calls->at[i];
+        struct call_thread thread = lanes->describe_thread(lanes->source, first->thread);
+        extra_lanes = i && first[-1].thread == first->thread ? extra_lanes + 1 : 0;
+        thread.facts.part |= extra_lanes << 32;
+        struct tracer tracer = {.reading = lanes->reading,
+                                .clock = lanes->clock,
+                                .lane = reading_thread(lanes->reading, &thread.facts),
+                                .context = thread.context};
+        length = track_length(first, calls->count - i);
+        stack_calls(&layout, first, length, &tracer);
+        tracer_free(&tracer);
+    }
+    vec_free(&layout.open);
+}
+
+void call_lanes_note(const struct call_lanes *lanes)
+{
+    if (lanes->split_calls)
+        reading_note(lanes->reading,
+                     "calls that overlap a longer one without nesting are drawn in parts (%zu)",
+                     lanes->split_calls);
+    if (lanes->unstacked_calls)
+        reading_note(lanes->reading,
+                     "%zu calls overlap too much to be one thread's stack, so they get extra lanes",
+                     lanes->unstacked_calls);
 }

@@ -19,7 +19,6 @@ static string_id add_name(struct call_tree *tree, const struct frame_facts *fram
         buffer_add_text(&tree->name, frame->joiner);
     }
     buffer_add(&tree->name, frame->name);
-    buffer_replace(&tree->name, 0, ';', ':');
     profile_allocated(profile, !tree->name.failed);
     return symbols_add_string(&profile->symbols, buffer_span(&tree->name));
 }

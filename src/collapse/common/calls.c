@@ -11,25 +11,50 @@ static int compare_marks(const void *left, const void *right)
     return COMPARE(a->call.rank, b->call.rank);
 }
 
-size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls)
+size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls, enum mark_order order)
 {
     VEC(size_t) open = {0};
     size_t stray_ends = 0;
+    size_t early_ends = 0; /* Those of the stray ends that have this mark's key and time. */
     vec_sort(marks, compare_marks);
     for (size_t i = 0; i < marks->count && profile->fault == RK_OK; i++) {
         const struct mark *mark = &marks->at[i];
         if (i && mark->key != mark[-1].key)
-            open.count = 0;
-        if (!mark->is_end)
+            open.count = early_ends = 0;
+        if (i && mark->call.start != mark[-1].call.start)
+            early_ends = 0;
+        if (mark->is_end && open.count) {
+            calls->at[open.at[--open.count]].end = mark->call.start;
+        } else if (mark->is_end) {
+            stray_ends++;
+            early_ends += order == MARKS_SHUFFLED;
+        } else if (early_ends) {
+            stray_ends--;
+            early_ends--;
+        } else {
             profile_allocated(profile,
                               vec_push(calls, mark->call) && vec_push(&open, calls->count - 1));
-        else if (open.count)
-            calls->at[open.at[--open.count]].end = mark->call.start;
-        else
-            stray_ends++;
+        }
     }
     vec_free(&open);
     return stray_ends;
+}
+
+size_t finish_calls(call_vec *calls, int64_t end)
+{
+    for (size_t i = 0; i < calls->count; i++)
+        end = MAX(end, calls->at[i].end);
+    size_t unfinished = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < calls->count; i++) {
+        struct call call = calls->at[i];
+        unfinished += call.end == NO_TIME;
+        call.end = call.end == NO_TIME ? end : call.end;
+        if (call.end > call.start)
+            calls->at[kept++] = call;
+    }
+    calls->count = kept;
+    return unfinished;
 }
 
 static int compare_calls(const void *left, const void *right)

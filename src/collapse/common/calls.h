@@ -3,15 +3,17 @@
 #define COLLAPSE_COMMON_CALLS_H
 
 #include "collapse/common/microseconds.h"
-#include "collapse/formats/trace_event/threads.h"
+#include "model/profile.h"
 
+/* Its times are on a call_clock, and no further from 0 than LATEST_TIME. */
 struct call {
     int64_t start;
     int64_t end;  /* NO_TIME if the trace stopped first. */
     int64_t rank; /* Of two calls with the same start and end, the lower is the caller. */
     location_id location;
-    thread_id thread;
-    uint32_t track; /* Only calls on one track can nest. */
+    uint32_t thread; /* As the reader numbers them. */
+    uint32_t track;  /* Only calls on one track can nest. */
+    bool is_split;   /* It changes depth on the way, so a chart draws it in parts. */
 };
 
 typedef VEC(struct call) call_vec;
@@ -25,8 +27,16 @@ struct mark {
 
 typedef VEC(struct mark) mark_vec;
 
+/* Whether marks of one time come in the order in which they happened. If they may not, an end that
+ * has nothing to close also closes a beginning that follows it at that time. */
+enum mark_order { MARKS_IN_ORDER, MARKS_SHUFFLED };
+
 /* Sorts the marks, and adds a call for each beginning. Returns how many ends have none. */
-size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls);
+size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls, enum mark_order order);
+
+/* Ends the calls that are still open at `end`, or with the last of the others if that is later, and
+ * drops those that take no time. Returns how many were open. */
+size_t finish_calls(call_vec *calls, int64_t end);
 
 /* By track, and on each by start, with a caller before its callees. */
 void sort_calls(struct call *calls, size_t count);

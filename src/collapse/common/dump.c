@@ -28,7 +28,6 @@ static string_id add_name(struct dump *dump, const struct frame_facts *frame)
     buffer_add_native_name(name, frame->name, dump->keeps_rust_escapes);
     if (frame->has_inlined_suffix)
         buffer_add_text(name, "_[i]");
-    buffer_replace(name, 0, ';', ':');
     return symbols_add_string(&dump->reading->profile->symbols,
                               name->size ? buffer_span(name) : SPAN("[unknown]"));
 }
@@ -62,10 +61,8 @@ struct sample dump_take_sample(struct dump *dump)
     struct sample sample = {.context = dump->root.size > 0, .is_truncated = dump->is_truncated};
     if (dump->is_truncated)
         reading_push_name(dump->reading, SPAN(TRUNCATED_NAME));
-    if (dump->root.size) {
-        buffer_replace(&dump->root, 0, ';', ':');
+    if (dump->root.size)
         reading_push_name(dump->reading, buffer_span(&dump->root));
-    }
     sample.stack = reading_take_stack(dump->reading, LEAF_FIRST);
     dump_discard(dump);
     return sample;

@@ -18,12 +18,15 @@ int64_t microseconds_parse(struct span text)
 
 int64_t time_after(int64_t time, int64_t duration)
 {
-    return time == NO_TIME || duration == NO_TIME ? NO_TIME : in_range(time + duration);
+    int64_t sum = 0;
+    if (time == NO_TIME || duration == NO_TIME || __builtin_add_overflow(time, duration, &sum))
+        return NO_TIME;
+    return in_range(sum);
 }
 
 struct decimal microseconds_of(int64_t time)
 {
     struct decimal value = WHOLE(time);
-    decimal_shift(&value, -3);
+    decimal_shift(&value, -MICROSECOND_SCALE);
     return value;
 }

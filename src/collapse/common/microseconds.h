@@ -5,6 +5,8 @@
 
 #include "util/number.h"
 
+enum { MICROSECOND_SCALE = 3, MICROSECOND = 1000 };
+
 #define NO_TIME INT64_MIN
 
 /* No time is further from 0, so two can be added or subtracted. */

@@ -1,6 +1,8 @@
 #include "collapse/common/scan.h"
 
-enum { LINES_TO_BID_ON = 200, TAB_WIDTH = 8 };
+#include <time.h>
+
+enum { LINES_TO_BID_ON = 200, TAB_WIDTH = 8, LATEST_YEAR = 2261 };
 
 bool head_has_header(const struct head *head, bool (*test)(struct span line))
 {
@@ -39,6 +41,36 @@ bool looks_like_count(struct span text)
 bool parse_address(struct span text, uint64_t *address)
 {
     return span_strip_prefix(&text, "0x") && span_to_hex(text, address);
+}
+
+int64_t parse_id(struct span text)
+{
+    uint64_t id = 0;
+    bool is_number = parse_address(text, &id) || span_to_unsigned(text, &id);
+    return is_number && id <= INT64_MAX ? (int64_t)id : NO_ID;
+}
+
+int64_t parse_utc_time(struct span text)
+{
+    static const char separators[] = "--T::";
+    int fields[sizeof separators - 1];
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        uint64_t field = 0;
+        if (!span_to_unsigned(span_take(&text, separators[i]), &field) || field > LATEST_YEAR)
+            return 0;
+        fields[i] = (int)field;
+    }
+    struct tm date = {.tm_year = fields[0] - 1900,
+                      .tm_mon = fields[1] - 1,
+                      .tm_mday = fields[2],
+                      .tm_hour = fields[3],
+                      .tm_min = fields[4]};
+    struct decimal seconds;
+    int64_t time = 0;
+    bool is_time = span_strip_suffix(&text, "Z") && !decimal_parse(text, &seconds) &&
+                   decimal_add(seconds, WHOLE(timegm(&date)), &seconds) &&
+                   decimal_at_scale(seconds, DECIMAL_MAX_SCALE, &time);
+    return is_time ? MAX(time, 0) : 0;
 }
 
 bool parse_source_place(struct span text, struct frame_facts *frame)

@@ -10,6 +10,18 @@ bool looks_like_count(struct span text);
 /* Parses all of "0x7f3a". */
 bool parse_address(struct span text, uint64_t *address);
 
+/* Linux and macOS keep the upper half of all addresses for the kernel. */
+static inline enum function_kind kind_at_address(uint64_t address)
+{
+    return address > INT64_MAX ? KIND_KERNEL : KIND_PLAIN;
+}
+
+/* The id of a process or thread, in decimal or after "0x" in hexadecimal, and otherwise NO_ID. */
+int64_t parse_id(struct span text);
+
+/* "2026-01-31T12:00:00.25Z" as nanoseconds from 1970, or 0 if the text is not such a time. */
+int64_t parse_utc_time(struct span text);
+
 /* Sets the frame's file and line if the text is "FILE:LINE". */
 bool parse_source_place(struct span text, struct frame_facts *frame);
 

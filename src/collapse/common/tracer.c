@@ -1,89 +1,72 @@
 #include "collapse/common/tracer.h"
 
-void tracer_free(struct tracer *lane)
+void tracer_free(struct tracer *tracer)
 {
-    vec_free(&lane->calls);
+    vec_free(&tracer->calls);
 }
 
-static stack_id top_stack(struct tracer *lane)
+static stack_id top_stack(struct tracer *tracer)
 {
-    struct tracer_call *calls = lane->calls.at;
-    for (size_t i = lane->unchanged; i < lane->calls.count; i++)
+    struct tracer_call *calls = tracer->calls.at;
+    for (size_t i = tracer->unchanged; i < tracer->calls.count; i++)
         calls[i].stack =
-            stacks_add_frame(&lane->reading->profile->stacks,
-                             i ? calls[i - 1].stack : lane->context, calls[i].location);
-    return vec_last(&lane->calls).stack;
+            stacks_add_frame(&tracer->reading->profile->stacks,
+                             i ? calls[i - 1].stack : tracer->context, calls[i].location);
+    return vec_last(&tracer->calls).stack;
 }
 
-static void add_stretch(struct tracer *lane, stack_id stack, size_t continues,
-                        struct decimal duration)
+static int64_t ticks_at(const struct tracer *tracer, int64_t time)
 {
-    rk_profile *profile = lane->reading->profile;
-    if (!lane->has_stretch)
-        lane->index = profile->lane_count;
+    return timeline_ticks(tracer->reading->profile, (struct decimal){time, tracer->clock.scale},
+                          tracer->clock.column);
+}
+
+static void add_sample_until(struct tracer *tracer, int64_t end)
+{
+    uint16_t context = tracer->context != EMPTY_STACK;
+    struct decimal duration = WHOLE(end - tracer->now);
+    decimal_shift(&duration, -tracer->clock.scale);
     struct observation observation = {
-        .sample = {.stack = stack, .context = lane->context != EMPTY_STACK, .lane = lane->index},
+        .sample = {.stack = top_stack(tracer), .context = context, .lane = tracer->lane},
         .values = &duration,
         .value_count = 1,
-        .first_column = lane->column,
-        .continues = lane->has_stretch ? (uint32_t)continues : 0,
+        .first_column = tracer->clock.column,
+        .timing = tracer->clock.timing,
+        .continues = tracer->has_samples ? (uint32_t)(context + tracer->unchanged) : 0,
     };
-    if (lane->is_charted) {
-        observation.timing = TIMING_CALLS;
-        observation.time = (struct interval){timeline_ticks(profile, lane->now, lane->column),
-                                             timeline_ticks(profile, duration, lane->column)};
+    if (observation.timing != TIMING_NONE) {
+        observation.time.start = ticks_at(tracer, tracer->now);
+        observation.time.length = ticks_at(tracer, end) - observation.time.start;
     }
-    reading_add(lane->reading, &observation);
-    lane->has_stretch = true;
-    lane->last_stack = stack;
+    reading_add(tracer->reading, &observation);
+    tracer->unchanged = tracer->calls.count;
+    tracer->has_samples = true;
 }
 
-static void refuse_time(const struct tracer *lane)
+void tracer_advance(struct tracer *tracer, int64_t time)
 {
-    profile_fault(lane->reading->profile, RK_ERROR_LIMIT,
-                  "a time is past the limit of 2^63 - 1, counted in its smallest decimal place");
+    if (tracer->calls.count && time > tracer->now)
+        add_sample_until(tracer, time);
+    tracer->now = time;
 }
 
-void tracer_advance(struct tracer *lane, struct decimal time)
+void tracer_begin(struct tracer *tracer, size_t depth, location_id location)
 {
-    struct decimal duration;
-    if (!decimal_subtract(time, lane->now, &duration)) {
-        refuse_time(lane);
-    } else if (duration.digits && lane->calls.count) {
-        size_t continues = (lane->context != EMPTY_STACK) + lane->unchanged;
-        add_stretch(lane, top_stack(lane), continues, duration);
-        lane->unchanged = lane->calls.count;
-    }
-    lane->now = time;
-}
-
-void tracer_begin(struct tracer *lane, size_t depth, location_id location)
-{
-    size_t count = lane->calls.count;
-    if (depth > count || !reading_allows_depth(lane->reading, count + 1) ||
-        !profile_allocated(lane->reading->profile, vec_extend(&lane->calls, count + 1)))
+    size_t count = tracer->calls.count;
+    if (depth > count || !reading_allows_depth(tracer->reading, count + 1) ||
+        !profile_allocated(tracer->reading->profile, vec_extend(&tracer->calls, count + 1)))
         return;
-    struct tracer_call *call = &lane->calls.at[depth];
+    struct tracer_call *call = &tracer->calls.at[depth];
     memmove(call + 1, call, (count - depth) * sizeof *call);
     call->location = location;
-    lane->unchanged = MIN(lane->unchanged, depth);
+    tracer->unchanged = MIN(tracer->unchanged, depth);
 }
 
-void tracer_end(struct tracer *lane, size_t depth)
+void tracer_end(struct tracer *tracer, size_t depth)
 {
-    if (depth >= lane->calls.count)
+    if (depth >= tracer->calls.count)
         return;
-    struct tracer_call *call = &lane->calls.at[depth];
-    memmove(call, call + 1, (--lane->calls.count - depth) * sizeof *call);
-    lane->unchanged = MIN(lane->unchanged, depth);
-}
-
-void tracer_add_sample(struct tracer *lane, stack_id stack, struct decimal duration)
-{
-    const rk_profile *profile = lane->reading->profile;
-    add_stretch(lane, stack,
-                stacks_shared_names(&profile->stacks, &profile->symbols, lane->last_stack, stack),
-                duration);
-    if (!decimal_add(lane->now, duration, &lane->now))
-        refuse_time(lane);
+    struct tracer_call *call = &tracer->calls.at[depth];
+    memmove(call, call + 1, (--tracer->calls.count - depth) * sizeof *call);
+    tracer->unchanged = MIN(tracer->unchanged, depth);
 }

@@ -10,6 +10,12 @@ static const struct unit *time_unit_of(const struct speedscope_profile *profile,
     return unit_is_time(unit) ? unit : NULL;
 }
 
+bool speedscope_measures_time(const struct speedscope_profile *profile,
+                              const struct reading *reading)
+{
+    return time_unit_of(profile, reading);
+}
+
 static bool is_empty(const struct speedscope_profile *profile)
 {
     return !profile->events.count && !profile->samples.count && !profile->weights.count;
@@ -35,6 +41,7 @@ int speedscope_column(const struct speedscope_profile *profile, const struct rea
 static void convert_values(struct speedscope_profile *profile, const struct unit *from,
                            const struct unit *to)
 {
+    profile->has_start &= unit_convert(&profile->start, from, to);
     if (!unit_convert(&profile->end, from, to))
         profile->end = WHOLE(0);
     for (size_t i = 0; i < profile->events.count; i++)

@@ -8,6 +8,9 @@
  * Profiles that hold nothing are left out of account. */
 void speedscope_add_columns(struct speedscope *file, struct reading *reading);
 
+bool speedscope_measures_time(const struct speedscope_profile *profile,
+                              const struct reading *reading);
+
 /* NO_COLUMN if the profile holds nothing. */
 int speedscope_column(const struct speedscope_profile *profile, const struct reading *reading);
 

@@ -107,6 +107,8 @@ static void read_profile(struct json *json, struct speedscope *file)
             profile->name = json_string(json);
         else if (json_key_is(json, "unit"))
             profile->unit = json_string(json);
+        else if (json_key_is(json, "startValue"))
+            profile->has_start = !decimal_parse(json->text, &profile->start);
         else if (json_key_is(json, "endValue"))
             decimal_parse(json->text, &profile->end);
         else if (json_key_is(json, "events"))
@@ -126,11 +128,14 @@ static void read_shared(struct json *json, struct speedscope *file)
                 read_frame(json, file);
 }
 
-static void read_document(struct json *json, void *file)
+static void read_document(struct json *json, void *context)
 {
+    struct speedscope *file = context;
     for (size_t document = json_object(json); json_next(json, document);) {
         if (json_key_is(json, "shared"))
             read_shared(json, file);
+        else if (json_key_is(json, "exporter"))
+            file->exporter = json_string(json);
         else if (json_key_is(json, "profiles"))
             for (size_t profiles = json_array(json); json_next(json, profiles);)
                 read_profile(json, file);

@@ -18,6 +18,8 @@ struct speedscope_event {
 struct speedscope_profile {
     string_id name;
     string_id unit;
+    bool has_start;
+    struct decimal start;
     struct decimal end;
     VEC(struct speedscope_event) events;
     struct stacks stacks; /* Whose frames are positions in the file's list. */
@@ -26,6 +28,7 @@ struct speedscope_profile {
 };
 
 struct speedscope {
+    string_id exporter;
     id_vec frames; /* The location of each. */
     VEC(struct speedscope_profile) profiles;
 };

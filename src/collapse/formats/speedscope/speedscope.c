@@ -1,76 +1,20 @@
 /* speedscope's own format: profiles, most often one for each thread, over one list of frames. A
  * profile is either weighted samples, or events that open and close calls. */
 #include "collapse/common/json_head.h"
-#include "collapse/common/tracer.h"
+#include "collapse/formats/speedscope/events.h"
 #include "collapse/formats/speedscope/measures.h"
 #include "collapse/reader.h"
 
 #define NO_SUCH_STACK UINT32_MAX
 
-/* The profiles that share a column. */
-struct group {
-    struct reading *reading;
-    const struct speedscope *file;
-    int column;
-    size_t size;
-    bool has_events;
-    struct decimal origin; /* The earliest of those. */
+/* The samples of one profile, which follow each other without gaps. */
+struct sequence {
+    const struct group *group;
+    lane_id lane;
+    stack_id context;
+    struct decimal now;
+    uint64_t idle_samples;
 };
-
-static bool is_earlier(struct decimal a, struct decimal b)
-{
-    struct decimal difference;
-    return decimal_subtract(a, b, &difference) ? difference.digits < 0
-                                               : decimal_to_double(a) < decimal_to_double(b);
-}
-
-static void advance_to(struct tracer *lane, const struct group *group, struct decimal time)
-{
-    if (decimal_subtract(time, group->origin, &time))
-        tracer_advance(lane, time);
-    else
-        profile_fault(group->reading->profile, RK_ERROR_LIMIT,
-                      "the events span more than the limit of 2^63 - 1, counted in their smallest "
-                      "decimal place");
-}
-
-/* Returns NULL, or what is wrong with the event. */
-static const char *add_event(struct tracer *lane, const struct group *group,
-                             const struct speedscope_event *event, struct decimal now)
-{
-    if (event->frame >= group->file->frames.count)
-        return "lacks a type, a time or a listed frame";
-    if (is_earlier(event->at, now))
-        return "is earlier than the one before";
-    location_id location = group->file->frames.at[event->frame];
-    if (!event->opens && (!lane->calls.count || vec_last(&lane->calls).location != location))
-        return "closes a frame that is not on top";
-    advance_to(lane, group, event->at);
-    if (event->opens)
-        tracer_begin(lane, lane->calls.count, location);
-    else
-        tracer_end(lane, lane->calls.count - 1);
-    return NULL;
-}
-
-static void add_events(struct tracer *lane, const struct group *group, size_t position)
-{
-    const struct speedscope_profile *profile = &group->file->profiles.at[position];
-    struct decimal now = group->origin;
-    for (size_t i = 0; i < profile->events.count; i++) {
-        const char *fault = add_event(lane, group, &profile->events.at[i], now);
-        if (fault)
-            reading_skip(group->reading, "event %zu of profile %zu %s", i + 1, position + 1, fault);
-        else
-            now = profile->events.at[i].at;
-    }
-    if (!lane->calls.count)
-        return;
-    reading_note(group->reading, "calls that never close run to the end of profile %zu (%zu)",
-                 position + 1, lane->calls.count);
-    if (is_earlier(now, profile->end))
-        advance_to(lane, group, profile->end);
-}
 
 /* The stack that each of a profile's own stands for, or NO_SUCH_STACK. NULL without memory. */
 static stack_id *resolve_stacks(const struct group *group, const struct stacks *own,
@@ -92,84 +36,130 @@ static stack_id *resolve_stacks(const struct group *group, const struct stacks *
     return stacks;
 }
 
-/* Beside profiles of events, whose steps have times, samples need a lane and times too. */
-static void add_sample(struct tracer *lane, const struct group *group, stack_id stack,
-                       struct decimal weight)
+static struct interval take_interval(struct sequence *sequence, struct decimal length)
 {
-    struct sample sample = {.stack = stack, .context = lane->context != EMPTY_STACK};
-    if (lane->is_charted && group->has_events)
-        tracer_add_sample(lane, stack, weight);
-    else
-        reading_add(group->reading, &(struct observation){.sample = sample,
-                                                          .values = &weight,
-                                                          .value_count = 1,
-                                                          .first_column = group->column});
+    const struct group *group = sequence->group;
+    int64_t start = group_ticks(group, sequence->now);
+    if (!decimal_add(sequence->now, length, &sequence->now))
+        profile_fault(
+            group->reading->profile, RK_ERROR_LIMIT,
+            "a time is past the limit of 2^63 - 1, counted in its smallest decimal place");
+    return (struct interval){start, group_ticks(group, sequence->now) - start};
 }
 
-static void add_samples(struct tracer *lane, const struct group *group, size_t position)
+/* A sample without frames is how the format writes a time in which nothing ran. */
+static bool hides_as_idle(const struct sequence *sequence, stack_id stack)
+{
+    const struct group *group = sequence->group;
+    const struct reading *reading = group->reading;
+    return stack == sequence->context && !reading->options->keep_idle &&
+           (group->measures_time ||
+            group->column == profile_find_column(reading->profile, SPAN("samples")));
+}
+
+/* Returns NULL, or what the sample lacks. Its weight moves the time on even so. */
+static const char *add_sample(struct sequence *sequence, stack_id stack, struct decimal weight)
+{
+    const struct group *group = sequence->group;
+    struct observation observation = {
+        .sample = {.stack = stack,
+                   .context = sequence->context != EMPTY_STACK,
+                   .lane = sequence->lane},
+        .values = &weight,
+        .value_count = 1,
+        .first_column = group->column,
+    };
+    if (group->is_placed && weight.digits >= 0) {
+        observation.timing = TIMING_SPAN;
+        observation.time = take_interval(sequence, weight);
+        timeline_extend(group->reading->profile, observation.time);
+    }
+    if (stack == NO_SUCH_STACK)
+        return "stack of listed frames";
+    if (weight.digits < 0)
+        return "weight of 0 or more";
+    if (hides_as_idle(sequence, stack))
+        sequence->idle_samples++;
+    else
+        reading_add(group->reading, &observation);
+    return NULL;
+}
+
+/* Returns how many it hid as idle. */
+static uint64_t add_samples(const struct group *group, uint32_t position)
 {
     const struct speedscope_profile *profile = &group->file->profiles.at[position];
-    stack_id *stacks = resolve_stacks(group, &profile->stacks, lane->context);
+    struct call_thread thread = group_describe_thread(group, position);
+    struct sequence sequence = {.group = group,
+                                .lane = reading_thread(group->reading, &thread.facts),
+                                .context = thread.context,
+                                .now = profile->has_start ? profile->start : group->origin};
+    stack_id *stacks = resolve_stacks(group, &profile->stacks, thread.context);
     profile_allocated(group->reading->profile, stacks);
     for (size_t i = 0; stacks && i < MAX(profile->samples.count, profile->weights.count); i++) {
-        const char *lack = NULL;
-        if (i >= profile->samples.count || stacks[profile->samples.at[i]] == NO_SUCH_STACK)
-            lack = "stack of listed frames";
-        else if (i >= profile->weights.count || profile->weights.at[i].digits < 0)
-            lack = "weight of 0 or more";
-        else
-            add_sample(lane, group, stacks[profile->samples.at[i]], profile->weights.at[i]);
+        const char *lack = add_sample(
+            &sequence, i < profile->samples.count ? stacks[profile->samples.at[i]] : NO_SUCH_STACK,
+            i < profile->weights.count ? profile->weights.at[i] : UNREADABLE_WEIGHT);
         if (lack)
-            reading_skip(group->reading, "sample %zu of profile %zu has no %s", i + 1, position + 1,
+            reading_skip(group->reading, "sample %zu of profile %u has no %s", i + 1, position + 1,
                          lack);
     }
     free(stacks);
+    return sequence.idle_samples;
 }
 
-static stack_id context_of(const struct group *group, size_t position)
+static void add_events(struct call_lanes *lanes, const struct group *group, uint32_t position)
 {
-    if (group->size == 1)
-        return EMPTY_STACK;
-    rk_profile *profile = group->reading->profile;
-    struct span name = profile_string(profile, group->file->profiles.at[position].name);
-    char numbered[32];
-    snprintf(numbered, sizeof numbered, "profile %zu", position + 1);
-    location_id location =
-        symbols_add_named(&profile->symbols, name.size ? name : span_of(numbered));
-    return stacks_add_frame(&profile->stacks, EMPTY_STACK, location);
+    call_vec calls = {0};
+    speedscope_read_calls(group, position, &calls);
+    call_lanes_arrange(lanes, &calls);
+    call_lanes_add(lanes, &calls);
+    vec_free(&calls);
 }
 
-static void include_profile(struct group *group, const struct speedscope_profile *profile)
+/* Whoever selects or charts by time has to know that these times are only sums of weights. */
+static void note_summed_times(const struct group *group)
 {
-    group->size++;
-    for (size_t i = 0; i < profile->events.count; i++) {
-        const struct speedscope_event *event = &profile->events.at[i];
-        if (event->frame >= group->file->frames.count)
-            continue;
-        if (!group->has_events || is_earlier(event->at, group->origin))
-            group->origin = event->at;
-        group->has_events = true;
+    struct reading *reading = group->reading;
+    if (!group->is_placed || !group->measures_time || !reading->profile->timeline.is_kept)
         return;
-    }
+    bool is_from_py_spy =
+        span_starts(profile_string(reading->profile, group->file->exporter), "py-spy");
+    reading_note(reading,
+                 "its samples have no timestamps, so each thread's are laid end to end from its "
+                 "start, and any time in which it was not sampled is missing%s",
+                 is_from_py_spy
+                     ? "; py-spy starts every thread at 0, and keeps true times only with "
+                       "--format chrometrace --idle"
+                     : "");
 }
 
-static void add_group(struct reading *reading, const struct speedscope *file, int column)
+static void add_group(const struct group *group)
 {
-    struct group group = {.reading = reading, .file = file, .column = column};
-    for (size_t i = 0; i < file->profiles.count; i++)
-        if (speedscope_column(&file->profiles.at[i], reading) == column)
-            include_profile(&group, &file->profiles.at[i]);
-    for (size_t i = 0; i < file->profiles.count; i++) {
-        if (speedscope_column(&file->profiles.at[i], reading) != column)
+    struct reading *reading = group->reading;
+    struct call_lanes lanes = {
+        .reading = reading,
+        .clock = {group->column, group->scale, group->is_placed ? TIMING_CALLS : TIMING_NONE},
+        .describe_thread = group_describe_thread,
+        .source = group,
+    };
+    uint64_t idle_samples = 0;
+    bool has_samples = false;
+    for (uint32_t i = 0; i < group->file->profiles.count; i++) {
+        const struct speedscope_profile *profile = &group->file->profiles.at[i];
+        if (speedscope_column(profile, reading) != group->column)
             continue;
-        struct tracer lane = {.reading = reading,
-                              .column = column,
-                              .is_charted = column == 0,
-                              .context = context_of(&group, i)};
-        add_events(&lane, &group, i);
-        add_samples(&lane, &group, i);
-        tracer_free(&lane);
+        add_events(&lanes, group, i);
+        idle_samples += add_samples(group, i);
+        has_samples |= profile->samples.count > 0;
+        if (group->is_placed)
+            timeline_extend(reading->profile,
+                            (struct interval){0, group_ticks(group, profile->end)});
     }
+    call_lanes_note(&lanes);
+    reading_note_idle(reading, idle_samples, "sample");
+    if (has_samples)
+        note_summed_times(group);
 }
 
 static rk_status read_speedscope(struct reading *reading)
@@ -179,8 +169,10 @@ static rk_status read_speedscope(struct reading *reading)
     rk_status status = speedscope_parse(&file, reading);
     if (status == RK_OK)
         speedscope_add_columns(&file, reading);
-    for (size_t column = 0; column < reading->profile->columns.count; column++)
-        add_group(reading, &file, (int)column);
+    for (size_t column = 0; column < reading->profile->columns.count; column++) {
+        struct group group = group_of_column(reading, &file, (int)column);
+        add_group(&group);
+    }
     speedscope_free(&file);
     return status == RK_OK ? reading_status(reading) : status;
 }

@@ -5,7 +5,8 @@ static const char *const KEYS[] = {
     [EVENT_PHASE] = "ph",       [EVENT_NAME] = "name",     [EVENT_TIME] = "ts",
     [EVENT_DURATION] = "dur",   [EVENT_PID] = "pid",       [EVENT_TID] = "tid",
     [EVENT_CATEGORY] = "cat",   [EVENT_ID] = "id",         [EVENT_SCOPE] = "scope",
-    [EVENT_STACK_FRAME] = "sf", [EVENT_WEIGHT] = "weight",
+    [EVENT_STACK_FRAME] = "sf", [EVENT_WEIGHT] = "weight", [EVENT_FILE] = ".file",
+    [EVENT_LINE] = ".line",
 };
 
 void event_free(struct event *event)
@@ -28,6 +29,8 @@ static void read_data(struct event *event, struct json *json)
         if (json_key_is(json, "cpuProfile"))
             for (size_t profile = json_object(json); json_next(json, profile);)
                 v8_read_member(json, &event->v8);
+        else if (json_key_is(json, "source"))
+            keep(event, EVENT_PROFILE_SOURCE, json);
         else
             v8_read_member(json, &event->v8);
     }
@@ -42,6 +45,10 @@ static void read_arguments(struct event *event, struct json *json)
             keep(event, EVENT_DETAIL_ARGUMENT, json);
         else if (json_key_is(json, "avg ms"))
             keep(event, EVENT_MEAN_ARGUMENT, json);
+        else if (json_key_is(json, "file") || json_key_is(json, "filename"))
+            keep(event, EVENT_FILE, json);
+        else if (json_key_is(json, "line"))
+            keep(event, EVENT_LINE, json);
         else if (json_key_is(json, "data"))
             read_data(event, json);
     }

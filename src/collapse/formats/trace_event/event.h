@@ -16,10 +16,13 @@ enum event_field {
     EVENT_SCOPE,
     EVENT_STACK_FRAME,
     EVENT_WEIGHT,
+    EVENT_FILE, /* Where the called function is. */
+    EVENT_LINE,
     EVENT_LOCAL_ID, /* From "id2": an id that holds only inside its process. */
     EVENT_NAME_ARGUMENT,
     EVENT_DETAIL_ARGUMENT,
     EVENT_MEAN_ARGUMENT,
+    EVENT_PROFILE_SOURCE, /* Who started a V8 profile. */
     EVENT_FIELD_COUNT
 };
 

@@ -14,6 +14,7 @@ struct profile_chunk {
     uint64_t number;
     uint32_t profile;
     thread_id thread;
+    uint32_t rank;  /* Where two profiles of a thread overlap, the lower is used. */
     bool is_header; /* Only this is sure to come from the thread that was sampled. */
 };
 

@@ -29,7 +29,13 @@ static location_id location_of(struct spans *spans, const struct event *event)
         buffer_add_char(&spans->scratch, ' ');
         buffer_add(&spans->scratch, detail);
     }
-    return symbols_add_named(&spans->reading->profile->symbols, buffer_span(&spans->scratch));
+    struct symbols *symbols = &spans->reading->profile->symbols;
+    struct frame_facts frame = {.file = event_field(event, EVENT_FILE)};
+    /* Without a line, the file could as well be one that the call works on. */
+    if (!span_to_unsigned(event_field(event, EVENT_LINE), &frame.line) && !spans->is_from_py_spy)
+        return symbols_add_named(symbols, buffer_span(&spans->scratch));
+    return reading_location(spans->reading,
+                            symbols_add_string(symbols, buffer_span(&spans->scratch)), &frame);
 }
 
 static void add_call(struct spans *spans, struct call call)
@@ -96,6 +102,7 @@ void spans_add(struct spans *spans, const struct event *event, thread_id thread,
 {
     rk_profile *profile = spans->reading->profile;
     char phase = event_field(event, EVENT_PHASE).at[0];
+    spans->is_from_py_spy |= event_field_is(event, EVENT_CATEGORY, "py-spy");
     struct mark mark = {.key = thread, .is_end = phase == 'E' || phase == 'e' || phase == 'F'};
     mark.call = (struct call){.start = time,
                               .end = NO_TIME,
@@ -138,19 +145,9 @@ static void rank_whole_calls(call_vec *calls)
 static void finish_set(struct span_set *set, rk_profile *profile, int64_t end)
 {
     rank_whole_calls(&set->calls);
-    set->stray_ends += pair_marks(profile, &set->marks, &set->calls);
+    set->stray_ends += pair_marks(profile, &set->marks, &set->calls, MARKS_IN_ORDER);
     vec_free(&set->marks);
-    for (size_t i = 0; i < set->calls.count; i++)
-        end = MAX(end, set->calls.at[i].end);
-    size_t kept = 0;
-    for (size_t i = 0; i < set->calls.count; i++) {
-        struct call call = set->calls.at[i];
-        set->unfinished += call.end == NO_TIME;
-        call.end = call.end == NO_TIME ? end : call.end;
-        if (call.end > call.start)
-            set->calls.at[kept++] = call;
-    }
-    set->calls.count = kept;
+    set->unfinished = finish_calls(&set->calls, end);
 }
 
 void spans_finish(struct spans *spans, int64_t end)

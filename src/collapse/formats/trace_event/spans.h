@@ -3,8 +3,8 @@
 #ifndef COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 #define COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 
-#include "collapse/common/calls.h"
 #include "collapse/formats/trace_event/event.h"
+#include "collapse/formats/trace_event/threads.h"
 
 struct span_set {
     call_vec calls;
@@ -20,7 +20,8 @@ struct spans {
 
     struct span_set on_threads;
     struct span_set async;
-    size_t totals; /* clang's sums of other events, which are left out. */
+    size_t totals;       /* clang's sums of other events, which are left out. */
+    bool is_from_py_spy; /* Which samples, and writes a call for each run of equal frames. */
 
     struct call source; /* The file that clang is reading, if its location is not 0. */
     struct intern async_keys;

@@ -1,5 +1,7 @@
 #include "collapse/formats/trace_event/threads.h"
 
+#include "collapse/common/scan.h"
+
 struct key {
     uint32_t process; /* 0 in the key of a process. */
     string_id id;
@@ -58,11 +60,16 @@ void threads_include(const struct threads *threads, struct thread_variety *varie
         key_of(threads, thread).process != key_of(threads, variety->first).process;
 }
 
+static string_id given_name(const struct threads *threads, uint32_t id)
+{
+    return id < threads->names.count ? threads->names.at[id] : 0;
+}
+
 /* Ids differ from run to run, so they are shown only where there is no name. */
 static void add_name(struct buffer *label, const struct threads *threads, uint32_t id,
                      const char *kind)
 {
-    string_id name = id < threads->names.count ? threads->names.at[id] : 0;
+    string_id name = given_name(threads, id);
     if (!name) {
         name = key_of(threads, id).id;
         buffer_printf(label, "%s%s", kind, name ? " " : "");
@@ -70,8 +77,8 @@ static void add_name(struct buffer *label, const struct threads *threads, uint32
     buffer_add(label, profile_string(threads->profile, name));
 }
 
-stack_id threads_context(const struct threads *threads, const struct thread_variety *variety,
-                         thread_id thread)
+static stack_id context_of(const struct threads *threads, const struct thread_variety *variety,
+                           thread_id thread)
 {
     if (!variety->has_several_threads)
         return EMPTY_STACK;
@@ -86,4 +93,31 @@ stack_id threads_context(const struct threads *threads, const struct thread_vari
     location_id location = symbols_add_named(&profile->symbols, buffer_span(&label));
     buffer_free(&label);
     return stacks_add_frame(&profile->stacks, EMPTY_STACK, location);
+}
+
+static struct span id_text(const struct threads *threads, uint32_t id)
+{
+    return profile_string(threads->profile, key_of(threads, id).id);
+}
+
+/* The name that the metadata gives, or else one that the tracer wrote in place of an id. */
+static struct span name_of(const struct threads *threads, uint32_t id)
+{
+    string_id name = given_name(threads, id);
+    bool has_number = parse_id(id_text(threads, id)) != NO_ID;
+    return name || has_number ? profile_string(threads->profile, name) : id_text(threads, id);
+}
+
+struct call_thread threads_describe(const struct threads *threads,
+                                    const struct thread_variety *variety, thread_id thread)
+{
+    uint32_t process = key_of(threads, thread).process;
+    struct span name = name_of(threads, thread);
+    return (struct call_thread){
+        .facts = {.name = name.size ? name : name_of(threads, process),
+                  .process_id = parse_id(id_text(threads, process)),
+                  .thread_id = parse_id(id_text(threads, thread)),
+                  .part = thread},
+        .context = context_of(threads, variety, thread),
+    };
 }

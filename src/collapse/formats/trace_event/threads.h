@@ -2,7 +2,7 @@
 #ifndef COLLAPSE_FORMATS_TRACE_EVENT_THREADS_H
 #define COLLAPSE_FORMATS_TRACE_EVENT_THREADS_H
 
-#include "model/profile.h"
+#include "collapse/common/call_lanes.h"
 
 /* In the order in which the file first mentions them. */
 typedef uint32_t thread_id;
@@ -32,8 +32,8 @@ struct thread_variety {
 void threads_include(const struct threads *threads, struct thread_variety *variety,
                      thread_id thread);
 
-/* The frame that tells a thread from those others, or the empty stack if it is alone. */
-stack_id threads_context(const struct threads *threads, const struct thread_variety *variety,
-                         thread_id thread);
+/* A thread's name and ids, and the frame that tells it from those others, unless it is alone. */
+struct call_thread threads_describe(const struct threads *threads,
+                                    const struct thread_variety *variety, thread_id thread);
 
 #endif

@@ -1,12 +1,11 @@
 /* Chrome's trace events, as Chrome, Node.js, clang and many other tools write them.
  *
  * Calls on threads, async spans and samples can all describe the same time. So each is a sample
- * type of its own, and only the chosen one is charted. */
-#include "collapse/common/call_lanes.h"
+ * type of its own, on the one clock. */
 #include "collapse/common/json_head.h"
+#include "collapse/common/scan.h"
 #include "collapse/formats/trace_event/sampled.h"
 #include "collapse/formats/trace_event/spans.h"
-#include "collapse/reader.h"
 
 /* The default is the first that the trace has. */
 enum source { SOURCE_CALLS, SOURCE_ASYNC, SOURCE_SAMPLES, SOURCE_COUNT };
@@ -28,6 +27,7 @@ struct trace {
     struct sampled sampled;
     int64_t last_time;
     size_t timeless_events;
+    int64_t wall_time_of_zero; /* In nanoseconds from 1970, or 0 if the trace does not say. */
 };
 
 static thread_id thread_of_event(struct trace *trace)
@@ -85,6 +85,13 @@ static void read_samples(struct json *json, struct trace *trace)
             sampled_add_frame_sample(&trace->sampled, &trace->event, thread_of_event(trace));
 }
 
+static void read_metadata(struct json *json)
+{
+    for (size_t metadata = json_object(json); json_next(json, metadata);)
+        if (json_key_is(json, "startTime"))
+            json->reading->profile->provenance.time_nanos = parse_utc_time(json->text);
+}
+
 static void read_document(struct json *json, void *context)
 {
     struct trace *trace = context;
@@ -99,6 +106,12 @@ static void read_document(struct json *json, void *context)
             sampled_read_frames(&trace->sampled, json);
         else if (json_key_is(json, "samples"))
             read_samples(json, trace);
+        else if (json_key_is(json, "metadata")) /* From DevTools. */
+            read_metadata(json);
+        else if (json_key_is(json, "beginningOfTime")) /* From clang. */
+            trace->wall_time_of_zero = microseconds_parse(json->text);
+        else if (json_key_is(json, "baseTimeNanoseconds")) /* From PyTorch. */
+            trace->wall_time_of_zero = json_integer(json, 0);
     }
 }
 
@@ -122,22 +135,54 @@ static enum source choose_source(const struct trace *trace)
     return SOURCE_CALLS;
 }
 
+/* The threads that have calls of one sample type. */
+struct callers {
+    const struct threads *threads;
+    struct thread_variety variety;
+};
+
+static struct call_thread describe_thread(const void *source, uint32_t thread)
+{
+    const struct callers *callers = source;
+    return threads_describe(callers->threads, &callers->variety, thread);
+}
+
+static void note_calls(const struct trace *trace, const struct span_set *set)
+{
+    if (set->unfinished)
+        reading_note(trace->reading, "calls that never end run to the end of the trace (%zu)",
+                     set->unfinished);
+    if (trace->spans.is_from_py_spy)
+        reading_note(trace->reading, "%s",
+                     "py-spy ends a call only when it next samples that thread, so a thread seems "
+                     "to stay in its last function after it ends, and while it waits unless it "
+                     "was recorded with --idle");
+}
+
 static void add_spans(struct trace *trace, enum source source, bool is_chosen)
 {
     struct reading *reading = trace->reading;
     struct span_set *set = source == SOURCE_CALLS ? &trace->spans.on_threads : &trace->spans.async;
-    struct lane_plan timeline = {
+    struct callers callers = {.threads = &trace->threads};
+    struct call_lanes lanes = {
         .reading = reading,
-        .threads = &trace->threads,
-        .column = profile_add_column(reading->profile, span_of(SOURCES[source].sample_type),
-                                     SPAN("microseconds")),
-        .is_charted = is_chosen,
+        .clock = {.column = profile_add_column(
+                      reading->profile, span_of(SOURCES[source].sample_type), SPAN("microseconds")),
+                  .scale = MICROSECOND_SCALE,
+                  .timing = trace->spans.is_from_py_spy ? TIMING_SPAN : TIMING_CALLS},
+        .rounding = MICROSECOND,
         .is_concurrent = source == SOURCE_ASYNC,
+        .describe_thread = describe_thread,
+        .source = &callers,
     };
-    lanes_add(&timeline, &set->calls);
-    if (is_chosen && set->unfinished)
-        reading_note(reading, "calls that never end run to the end of the trace (%zu)",
-                     set->unfinished);
+    call_lanes_arrange(&lanes, &set->calls);
+    for (size_t i = 0; i < set->calls.count; i++)
+        threads_include(&trace->threads, &callers.variety, set->calls.at[i].thread);
+    call_lanes_add(&lanes, &set->calls);
+    if (is_chosen) {
+        call_lanes_note(&lanes);
+        note_calls(trace, set);
+    }
 }
 
 static void add_source(struct trace *trace, enum source source, bool is_chosen)
@@ -147,11 +192,11 @@ static void add_source(struct trace *trace, enum source source, bool is_chosen)
         return;
     }
     struct v8_output output = {.reading = trace->reading,
-                               .time_column = v8_add_columns(trace->reading->profile),
-                               .is_charted = is_chosen};
+                               .time_column = v8_add_columns(trace->reading->profile)};
     sampled_finish(&trace->sampled, &trace->threads, &output);
     if (is_chosen)
         v8_choose(&output);
+    v8_output_free(&output);
 }
 
 static void note_other_sources(const struct trace *trace, enum source chosen)
@@ -191,7 +236,14 @@ static void note_unused_events(const struct trace *trace)
     buffer_free(&list);
 }
 
-/* The chosen source comes first, since a stretch always goes to the first column. */
+static void set_wall_time(const struct trace *trace)
+{
+    rk_profile *profile = trace->reading->profile;
+    if (trace->wall_time_of_zero > 0 && trace->wall_time_of_zero <= LATEST_TIME)
+        profile->provenance.time_nanos = trace->wall_time_of_zero + profile->timeline.extent.start;
+}
+
+/* The chosen source comes first, so that it has the default column and the first lanes. */
 static void add_sources(struct trace *trace)
 {
     spans_finish(&trace->spans, trace->last_time);
@@ -202,6 +254,7 @@ static void add_sources(struct trace *trace)
     for (enum source source = 0; source < SOURCE_COUNT; source++)
         if (source != chosen && has_source(trace, source))
             add_source(trace, source, false);
+    set_wall_time(trace);
 }
 
 static rk_status read_trace(struct reading *reading)

@@ -20,10 +20,10 @@ static rk_status read_cpuprofile(struct reading *reading)
     rk_status status = json_read(reading, read_document, &profile);
     if (status == RK_OK) {
         struct v8_output output = {.reading = reading,
-                                   .time_column = v8_add_columns(reading->profile),
-                                   .is_charted = true};
+                                   .time_column = v8_add_columns(reading->profile)};
         v8_add_samples(&output, &profile);
         v8_choose(&output);
+        v8_output_free(&output);
     }
     v8_profile_free(&profile);
     return status == RK_OK ? reading_status(reading) : status;

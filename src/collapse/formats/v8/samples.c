@@ -2,7 +2,7 @@
 
 #include "collapse/common/node_table.h"
 
-enum { MICROSECOND = 1000, MICROSECONDS_IN_SECOND = 1000000 };
+enum { MICROSECONDS_IN_SECOND = 1000000 };
 
 struct timed_sample {
     int64_t time;
@@ -16,6 +16,11 @@ struct conversion {
     const struct v8_profile *v8;
     struct node_table table;
 };
+
+void v8_output_free(struct v8_output *output)
+{
+    vec_free(&output->covered);
+}
 
 int v8_add_columns(rk_profile *profile)
 {
@@ -76,33 +81,46 @@ static void fill_table(struct node_table *table, const struct v8_profile *v8)
     }
 }
 
+/* What a sample weighs that has no place in time. */
+static struct interval untimed(int64_t length)
+{
+    return (struct interval){NO_TIME, length};
+}
+
 /* Returns false if the node has no stack. */
-static bool add_hits(struct conversion *conversion, uint32_t node, int64_t hits, int64_t time)
+static bool add_hits(struct conversion *conversion, uint32_t node, int64_t hits,
+                     struct interval time)
 {
     struct v8_output *output = conversion->output;
-    rk_profile *profile = output->reading->profile;
-    struct sample sample = {.context = output->context != EMPTY_STACK};
-    if (!node_table_stack(&conversion->table, node, output->context, &sample.stack))
+    struct decimal values[] = {microseconds_of(time.length), WHOLE(hits)};
+    struct observation observation = {
+        .sample = v8_thread_sample(output),
+        .values = values,
+        .value_count = COUNT_OF(values),
+        .first_column = output->time_column,
+        .timing = time.start == NO_TIME ? TIMING_NONE : TIMING_SPAN,
+        .time = time,
+    };
+    if (!node_table_stack(&conversion->table, node, output->context, &observation.sample.stack))
         return false;
-    struct span name = profile_string(profile, conversion->v8->nodes.at[node].name);
-    struct decimal values[] = {microseconds_of(time), WHOLE(hits)};
-    if (span_is(name, "(idle)") && !output->reading->options->keep_idle) {
+    struct span name =
+        profile_string(output->reading->profile, conversion->v8->nodes.at[node].name);
+    if (span_is(name, "(idle)") && !output->reading->options->keep_idle)
         output->idle_samples += (uint64_t)hits;
-    } else {
-        reading_add(output->reading, &(struct observation){.sample = sample,
-                                                           .values = values,
-                                                           .value_count = COUNT_OF(values),
-                                                           .first_column = output->time_column});
-    }
+    else
+        reading_add(output->reading, &observation);
     return true;
 }
 
-static void add_sample(struct conversion *conversion, size_t position, int64_t time)
+static void add_sample(struct conversion *conversion, size_t position, struct interval time)
 {
+    struct v8_output *output = conversion->output;
     uint32_t node = find_node(&conversion->table, conversion->v8->samples.at[position]);
-    if (!add_hits(conversion, node, 1, time))
-        reading_skip(conversion->output->reading,
-                     "V8 sample %zu names a node that is not in the call tree", position + 1);
+    if (time.start != NO_TIME && !coverage_exclude(&output->covered, &time))
+        output->repeated_samples++;
+    else if (!add_hits(conversion, node, 1, time))
+        reading_skip(output->reading, "V8 sample %zu names a node that is not in the call tree",
+                     position + 1);
 }
 
 /* In whole microseconds, since it is only an estimate. */
@@ -141,7 +159,7 @@ static void add_hit_counts(struct conversion *conversion)
         int64_t hits = v8->nodes.at[node].hits;
         if (hits < 0)
             reading_skip(reading, "the hitCount of V8 node %u is not a count", node + 1);
-        else if (hits && !add_hits(conversion, node, hits, hits * interval))
+        else if (hits && !add_hits(conversion, node, hits, untimed(hits * interval)))
             reading_skip(reading, "V8 node %u is not in the call tree", node + 1);
     }
 }
@@ -151,7 +169,7 @@ static void add_untimed_samples(struct conversion *conversion)
     size_t count = conversion->v8->samples.count;
     int64_t interval = estimate_interval(conversion, (int64_t)count);
     for (size_t i = 0; i < count; i++)
-        add_sample(conversion, i, interval);
+        add_sample(conversion, i, untimed(interval));
 }
 
 static int compare_times(const void *left, const void *right)
@@ -195,6 +213,18 @@ static int64_t last_duration(const struct v8_profile *v8, const timed_samples *s
     return mean_interval(last - sorted->at[0].time, (int64_t)sorted->count - 1);
 }
 
+/* The profile runs from its stated start, which is before its first sample. */
+static void cover(struct conversion *conversion, int64_t first, int64_t end)
+{
+    const struct v8_profile *v8 = conversion->v8;
+    rk_profile *profile = conversion->output->reading->profile;
+    int64_t start = v8->deltas.count && v8->start != NO_TIME ? MIN(v8->start, first) : first;
+    timeline_extend(profile, (struct interval){start, end - start});
+    if (profile->fault == RK_OK)
+        profile_allocated(profile, coverage_add(&conversion->output->covered,
+                                                (struct interval){first, end - first}));
+}
+
 static void add_timed_samples(struct conversion *conversion)
 {
     const struct v8_profile *v8 = conversion->v8;
@@ -203,10 +233,15 @@ static void add_timed_samples(struct conversion *conversion)
         reading_skip(reading, "the V8 time delta %zu has no sample", v8->samples.count + 1);
     timed_samples sorted = {0};
     sort_by_time(&sorted, v8, reading);
-    for (size_t i = 0; i < sorted.count; i++)
-        add_sample(conversion, sorted.at[i].position,
-                   i + 1 < sorted.count ? sorted.at[i + 1].time - sorted.at[i].time
-                                        : last_duration(v8, &sorted));
+    int64_t end = 0;
+    for (size_t i = 0; i < sorted.count; i++) {
+        int64_t start = sorted.at[i].time;
+        end = i + 1 < sorted.count ? sorted.at[i + 1].time
+                                   : MAX(time_after(start, last_duration(v8, &sorted)), start);
+        add_sample(conversion, sorted.at[i].position, (struct interval){start, end - start});
+    }
+    if (sorted.count)
+        cover(conversion, sorted.at[0].time, end);
     vec_free(&sorted);
 }
 
@@ -231,5 +266,9 @@ void v8_choose(const struct v8_output *output)
     bool has_time = column_total(&profile->columns.at[output->time_column]) > 0;
     profile->counts = output->time_column + 1;
     profile->weight = has_time ? output->time_column : profile->counts;
+    if (output->repeated_samples)
+        reading_note(output->reading,
+                     "left out samples of a time that another profile of their thread covers (%ju)",
+                     (uintmax_t)output->repeated_samples);
     reading_note_idle(output->reading, output->idle_samples, "sample");
 }

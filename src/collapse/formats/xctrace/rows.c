@@ -2,8 +2,8 @@
 
 #include "collapse/common/xml.h"
 
-/* The elements that matter. A backtrace's value is a stack, a frame's is a location, and any
- * other's is a text. */
+/* The elements that matter. A backtrace's value is a stack, a frame's is a location, a thread's is
+ * its place in the parser's list, and any other's is a text. */
 enum element {
     ELEMENT_OTHER,
     ELEMENT_FRAME,
@@ -16,15 +16,26 @@ enum element {
     ELEMENT_CYCLES,
     ELEMENT_EVENTS,
     ELEMENT_COUNTERS,
+    ELEMENT_SAMPLE_TIME,
+    ELEMENT_THREAD,
+    ELEMENT_TID,
     ELEMENT_KINDS
 };
 
 static const char *const ELEMENT_NAMES[ELEMENT_KINDS] = {
-    [ELEMENT_FRAME] = "frame",         [ELEMENT_BINARY] = "binary",
-    [ELEMENT_PATH] = "path",           [ELEMENT_ADDRESSES] = "text-addresses",
-    [ELEMENT_BACKTRACE] = "backtrace", [ELEMENT_TAGGED_BACKTRACE] = "tagged-backtrace",
-    [ELEMENT_TIME] = "weight",         [ELEMENT_CYCLES] = "cycle-weight",
-    [ELEMENT_EVENTS] = "pmc-event",    [ELEMENT_COUNTERS] = "pmc-events",
+    [ELEMENT_FRAME] = "frame",
+    [ELEMENT_BINARY] = "binary",
+    [ELEMENT_PATH] = "path",
+    [ELEMENT_ADDRESSES] = "text-addresses",
+    [ELEMENT_BACKTRACE] = "backtrace",
+    [ELEMENT_TAGGED_BACKTRACE] = "tagged-backtrace",
+    [ELEMENT_TIME] = "weight",
+    [ELEMENT_CYCLES] = "cycle-weight",
+    [ELEMENT_EVENTS] = "pmc-event",
+    [ELEMENT_COUNTERS] = "pmc-events",
+    [ELEMENT_SAMPLE_TIME] = "sample-time",
+    [ELEMENT_THREAD] = "thread",
+    [ELEMENT_TID] = "tid",
 };
 
 struct definition {
@@ -47,6 +58,7 @@ struct parser {
     struct intern texts;
     VEC(struct definition) definitions; /* For each id. */
     struct opened opened[ELEMENT_KINDS];
+    VEC(struct thread_facts) threads;
 
     struct xctrace_row row;
     struct frame_facts frame;
@@ -68,6 +80,18 @@ static struct span keep(struct parser *parser, struct span text)
     return intern_key(&parser->texts, intern_add(&parser->texts, text));
 }
 
+/* "Main Thread (0x1f) (kiln, pid: 12)". Before Xcode 26, two spaces precede a bare id. */
+static struct thread_facts parse_thread(struct span summary)
+{
+    struct thread_facts thread = {.name = summary, .process_id = NO_ID, .thread_id = NO_ID};
+    struct span process = summary;
+    if (span_strip_suffix(&process, ")"))
+        thread.process_id = parse_id(span_take_last_word(&process));
+    size_t id = MIN(span_find(summary, " (0x"), span_find(summary, " 0x"));
+    thread.name = span_trim(span_head(summary, id));
+    return thread;
+}
+
 static void read_attributes(struct parser *parser, enum element element,
                             const struct xml_element *tag)
 {
@@ -76,10 +100,13 @@ static void read_attributes(struct parser *parser, enum element element,
         struct span address = xml_attribute_value(tag, "addr");
         parser->frame = (struct frame_facts){.name = keep(parser, name.size ? name : address)};
         parse_address(address, &parser->frame.address);
+        parser->frame.kind = kind_at_address(parser->frame.address);
     } else if (element == ELEMENT_BINARY) {
         struct span path = xml_attribute_value(tag, "path");
         parser->binary = keep(parser, path.size ? path : xml_attribute_value(tag, "name"));
-    } else if (element == ELEMENT_BACKTRACE) {
+    } else if (element == ELEMENT_THREAD) {
+        parser->row.thread = parse_thread(keep(parser, xml_attribute_value(tag, "fmt")));
+    } else if (element == ELEMENT_BACKTRACE || element == ELEMENT_TAGGED_BACKTRACE) {
         /* "leaf ← (8 other frames)" */
         struct span summary = xml_attribute_value(tag, "fmt");
         parser->leaf_name = keep(parser, span_head(summary, span_find_last(summary, " \u2190 ")));
@@ -98,7 +125,8 @@ static rk_status on_open(void *context, const struct xml_element *tag)
         if (!ref.size)
             read_attributes(parser, element, tag);
     } else if (span_is(tag->name, "row")) {
-        parser->row = (struct xctrace_row){.schema = parser->row.schema};
+        parser->row = (struct xctrace_row){.schema = parser->row.schema,
+                                           .thread = {.process_id = NO_ID, .thread_id = NO_ID}};
     } else if (span_is(tag->name, "source")) {
         span_to_unsigned(xml_attribute_value(tag, "line"), &parser->frame.line);
     } else if (span_is(tag->name, "schema")) {
@@ -123,6 +151,7 @@ static void push_addresses(struct parser *parser, struct span addresses)
                 continue;
             snprintf(hex, sizeof hex, "0x%jx", (uintmax_t)frame.address);
             frame.name = span_of(hex);
+            frame.kind = kind_at_address(frame.address);
         }
         if (!reading->frames.count && parser->leaf_name.size)
             frame.name = parser->leaf_name;
@@ -139,7 +168,13 @@ static uint32_t value_of(struct parser *parser, enum element element, struct spa
     case ELEMENT_BACKTRACE:
         return dump_take_sample(parser->dump).stack;
     case ELEMENT_TAGGED_BACKTRACE:
-        return parser->row.stack;
+        /* Xcode 26 has a backtrace inside, and Xcode 27 the frames themselves. */
+        return dump_has_stack(parser->dump) ? dump_take_sample(parser->dump).stack
+                                            : parser->row.stack;
+    case ELEMENT_THREAD:
+        profile_allocated(parser->dump->reading->profile,
+                          vec_push(&parser->threads, parser->row.thread));
+        return (uint32_t)parser->threads.count - 1;
     case ELEMENT_BINARY:
         return intern_add(&parser->texts, parser->binary);
     default:
@@ -155,6 +190,10 @@ static void use_text(struct parser *parser, enum element element, struct span te
         parser->frame.file = text;
     } else if (element == ELEMENT_ADDRESSES) {
         push_addresses(parser, text);
+    } else if (element == ELEMENT_SAMPLE_TIME) {
+        parser->row.time = text;
+    } else if (element == ELEMENT_TID) {
+        parser->row.thread.thread_id = parse_id(text);
     } else if (element == ELEMENT_COUNTERS) {
         parser->row.counters = text;
     } else {
@@ -171,6 +210,8 @@ static void use_value(struct parser *parser, enum element element, uint32_t valu
         reading_push(parser->dump->reading, value);
     else if (element == ELEMENT_BACKTRACE || element == ELEMENT_TAGGED_BACKTRACE)
         parser->row.stack = value;
+    else if (element == ELEMENT_THREAD)
+        parser->row.thread = parser->threads.at[value];
     else
         use_text(parser, element, intern_key(&parser->texts, value));
 }
@@ -185,6 +226,8 @@ static void close_element(struct parser *parser, enum element element, struct sp
         definition->element = is_stack && parser->row.lost_ref.size ? ELEMENT_OTHER : element;
         definition->value = value_of(parser, element, text);
     }
+    if (parser->dump->reading->profile->fault != RK_OK)
+        return;
     if (definition->element == element)
         use_value(parser, element, definition->value);
     else if (!parser->row.lost_ref.size)
@@ -215,5 +258,6 @@ rk_status xctrace_read_rows(struct dump *dump, xctrace_row_fn *take_row, void *c
     intern_free(&parser.ids);
     intern_free(&parser.texts);
     vec_free(&parser.definitions);
+    vec_free(&parser.threads);
     return status;
 }

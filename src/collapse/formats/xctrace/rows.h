@@ -9,6 +9,8 @@ enum xctrace_measure { XCTRACE_NONE, XCTRACE_TIME, XCTRACE_CYCLES, XCTRACE_EVENT
 
 struct xctrace_row {
     struct span schema; /* Of its table. Empty if the export names none. */
+    struct span time;   /* In nanoseconds from the start of the run, or empty. */
+    struct thread_facts thread;
     stack_id stack;
     enum xctrace_measure measure;
     struct span weight;

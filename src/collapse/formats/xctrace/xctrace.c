@@ -40,6 +40,20 @@ static bool parse_counters(struct dump *dump, struct span counters, struct decim
     return true;
 }
 
+/* Times count from the start of the run, as on Instruments' own ruler. */
+static void place_in_time(rk_profile *profile, const struct xctrace_row *row,
+                          struct observation *observation, int column)
+{
+    uint64_t time = 0;
+    if (!span_to_unsigned(row->time, &time))
+        return;
+    observation->timing = TIMING_INSTANT;
+    observation->time.start = (int64_t)MIN(time, INT64_MAX);
+    if (row->measure == XCTRACE_TIME)
+        observation->time.length = timeline_ticks(profile, observation->values[column], column);
+    timeline_extend(profile, (struct interval){0});
+}
+
 static void add_sample(struct dump *dump, const struct xctrace_row *row)
 {
     rk_profile *profile = dump->reading->profile;
@@ -49,12 +63,16 @@ static void add_sample(struct dump *dump, const struct xctrace_row *row)
     else if (profile->weight != column)
         profile->counts = NO_COLUMN;
     struct decimal values[LIMIT_SAMPLE_TYPES] = {[DUMP_SAMPLES_COLUMN] = {.digits = 1}};
-    if (dump_parse_count(dump, row->weight, &values[column]) &&
-        parse_counters(dump, row->counters, values))
-        reading_add(dump->reading,
-                    &(struct observation){.sample = (struct sample){.stack = row->stack},
-                                          .values = values,
-                                          .value_count = profile->columns.count});
+    if (!dump_parse_count(dump, row->weight, &values[column]) ||
+        !parse_counters(dump, row->counters, values))
+        return;
+    struct observation observation = {
+        .sample = {.stack = row->stack, .lane = reading_thread(dump->reading, &row->thread)},
+        .values = values,
+        .value_count = profile->columns.count,
+    };
+    place_in_time(profile, row, &observation, column);
+    reading_add(dump->reading, &observation);
 }
 
 static void take_row(void *context, const struct xctrace_row *row)
@@ -114,6 +132,7 @@ static rk_status skip_preamble(struct reading *reading)
 static rk_status read_xctrace(struct reading *reading)
 {
     TRY(skip_preamble(reading));
+    reading->traits.interleaves_types = true;
     struct xctrace xctrace = {.dump = dump_begin(reading)};
     rk_status status = xctrace_read_rows(&xctrace.dump, take_row, &xctrace);
     if (status == RK_OK)
