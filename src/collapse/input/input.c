@@ -68,7 +68,8 @@ rk_status input_peek(struct input *input, size_t size, struct span *bytes, rk_er
         held->size = kept;
         input->held_start = 0;
 
-        size_t wanted = MAX(size - kept, SMALLEST_READ);
+        /* The size may be one that a damaged file states, so memory grows only as data arrives. */
+        size_t wanted = MAX(MIN(size - kept, kept), SMALLEST_READ);
         size_t stored = 0;
         if (!buffer_reserve(held, wanted))
             return fail_memory(error);
@@ -82,6 +83,24 @@ rk_status input_peek(struct input *input, size_t size, struct span *bytes, rk_er
 void input_skip(struct input *input, size_t size)
 {
     input->held_start += size;
+}
+
+rk_status input_take(struct input *input, size_t size, struct buffer *bytes, rk_error *error)
+{
+    struct span held = held_bytes(input);
+    buffer_clear(bytes);
+    if (input->held_start || size < held.size / 2) {
+        buffer_add(bytes, span_head(held, size));
+        input_skip(input, size);
+        return bytes->failed ? fail_memory(error) : RK_OK;
+    }
+    /* Copying what is left and trading buffers keeps a large piece from being in memory twice. */
+    struct buffer rest = *bytes;
+    buffer_add(&rest, span_from(held, size));
+    *bytes = input->held;
+    bytes->size = size;
+    input->held = rest;
+    return rest.failed ? fail_memory(error) : RK_OK;
 }
 
 rk_status input_read(struct input *input, char *bytes, size_t size, size_t *stored, rk_error *error)

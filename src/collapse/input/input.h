@@ -46,6 +46,9 @@ rk_status input_peek(struct input *input, size_t size, struct span *bytes, rk_er
 /* Takes bytes that were peeked at. */
 void input_skip(struct input *input, size_t size);
 
+/* The same, but they replace the content of `bytes`. */
+rk_status input_take(struct input *input, size_t size, struct buffer *bytes, rk_error *error);
+
 /* Takes the next `size` bytes, or fewer if the data ends. */
 rk_status input_read(struct input *input, char *bytes, size_t size, size_t *stored,
                      rk_error *error);

@@ -1,20 +1,157 @@
+/* Java Flight Recorder files, as OpenJDK, async-profiler and Datadog's profiler write them.
+ *
+ * Workers decode one chunk each (chunk.h, metadata.h, constants.h, events.h, traces.h), and then
+ * take turns to add it to the profile (resolve.h, samples.h). A chunk is added whole or not at all.
+ */
+#include "collapse/common/blocks.h"
+#include "collapse/formats/jfr/samples.h"
 #include "collapse/reader.h"
+
+struct jfr {
+    struct jfr_recording recording;
+    bool keeps_each_event;
+    uint64_t offset;       /* Of the next piece of the input. */
+    enum chunk_state last; /* Of the last piece. */
+    bool is_after_live;    /* The last chunk is still being written. */
+    bool has_unflushed;
+};
+
+struct worker {
+    struct jfr_decoded decoded;
+    size_t piece_size;
+};
+
+static rk_status take_piece(void *shared, struct buffer *piece, rk_error *error)
+{
+    const struct jfr *jfr = shared;
+    return jfr_take_piece(jfr->recording.reading->input, piece, error);
+}
+
+static void release_worker(void *context)
+{
+    struct worker *worker = context;
+    jfr_chunk_free(&worker->decoded.chunk);
+    jfr_events_free(&worker->decoded.events);
+    jfr_traces_free(&worker->decoded.traces);
+    *worker = (struct worker){0};
+}
+
+/* Returns NULL, or what is damaged. */
+static const char *decode_chunk(struct jfr_decoded *decoded, struct span bytes)
+{
+    if (bytes.size < decoded->header.size)
+        return "it is cut short";
+    const char *damage =
+        jfr_chunk_load(&decoded->chunk, bytes, (size_t)decoded->header.metadata_offset);
+    if (!damage && !decoded->chunk.failed)
+        damage = jfr_read_events(&decoded->events, &decoded->chunk, &decoded->header);
+    for (size_t i = 0; i < decoded->events.samples.count && !damage; i++)
+        jfr_add_trace(&decoded->traces, &decoded->chunk, decoded->events.samples.at[i].key.stack);
+    return damage;
+}
+
+static uint64_t parse_piece(void *context, const void *shared, struct span piece)
+{
+    const struct jfr *jfr = shared;
+    struct worker *worker = context;
+    struct jfr_decoded *decoded = &worker->decoded;
+    release_worker(worker);
+    worker->piece_size = piece.size;
+    decoded->events.keeps_each = jfr->keeps_each_event;
+    decoded->traces.keeps_lines = jfr->recording.reading->options->keep_call_sites;
+    decoded->header = jfr_parse_header(piece);
+    if (decoded->header.state == CHUNK_READABLE)
+        decoded->header.damage = decode_chunk(decoded, piece);
+    if (decoded->header.damage)
+        decoded->header.state = CHUNK_DAMAGED;
+    return 0;
+}
+
+/* Bytes without a header are the rest of a chunk that has been reported, or that is still growing.
+ */
+static void account_for(struct jfr *jfr, const struct chunk_header *header)
+{
+    struct reading *reading = jfr->recording.reading;
+    uintmax_t offset = jfr->offset;
+    if (header->state == CHUNK_DAMAGED)
+        reading_skip(reading, "the chunk at byte %ju cannot be read: %s", offset, header->damage);
+    else if (header->state == CHUNK_ABSENT && jfr->last == CHUNK_READABLE && !jfr->is_after_live)
+        reading_skip(reading, "what starts at byte %ju is not a chunk", offset);
+    jfr->last = header->state;
+    jfr->is_after_live = header->is_live;
+    jfr->has_unflushed |= header->is_live || header->state == CHUNK_UNFLUSHED;
+}
+
+static rk_status commit_piece(void *context, void *shared)
+{
+    struct jfr *jfr = shared;
+    const struct worker *worker = context;
+    const struct jfr_decoded *decoded = &worker->decoded;
+    rk_error *error = jfr->recording.reading->error;
+    if (decoded->chunk.failed || decoded->events.failed || decoded->traces.failed)
+        return fail_memory(error);
+    if (decoded->header.state == CHUNK_ORACLE && !jfr->offset)
+        return fail_with(
+            error, RK_ERROR_DATA,
+            "this is version 0.9 of Flight Recorder's format, from Oracle's JDK 7 or 8, "
+            "which is not read; record with OpenJDK 8u272 or later, or async-profiler");
+    if (worker->piece_size)
+        account_for(jfr, &decoded->header);
+    if (decoded->header.state == CHUNK_ORACLE)
+        reading_skip(jfr->recording.reading, "the chunk at byte %ju has Oracle's version 0.9",
+                     (uintmax_t)jfr->offset);
+    if (decoded->header.state == CHUNK_READABLE)
+        jfr_add_samples(&jfr->recording, decoded);
+    jfr->offset += worker->piece_size;
+    return RK_OK;
+}
+
+static rk_status explain_no_samples(const struct jfr *jfr)
+{
+    struct reading *reading = jfr->recording.reading;
+    if (jfr->has_unflushed)
+        return fail_with(
+            reading->error, RK_ERROR_EMPTY,
+            "this recording is unfinished, and no samples were flushed to it; stop the "
+            "profiler, or run: jcmd PID JFR.dump filename=FILE");
+    if (reading->damage.count)
+        return RK_OK;
+    return fail_with(reading->error, RK_ERROR_EMPTY,
+                     "it has no samples of CPU time, allocation or waiting; record with "
+                     "-XX:StartFlightRecording=settings=profile");
+}
+
+static rk_status read_jfr(struct reading *reading)
+{
+    static const struct block_format format = {.worker_size = sizeof(struct worker),
+                                               .take = take_piece,
+                                               .parse = parse_piece,
+                                               .commit = commit_piece,
+                                               .release = release_worker};
+    struct jfr jfr = {.recording = {.reading = reading},
+                      .keeps_each_event = reading->profile->timeline.is_kept,
+                      .last = CHUNK_READABLE};
+    reading->traits.interleaves_types = true;
+    jfr_add_columns(reading->profile);
+    TRY(profile_check(reading->profile, reading->error));
+    TRY(read_blocks(reading, &format, &jfr, reading->options->threads));
+    if (!reading->profile->samples.count)
+        return explain_no_samples(&jfr);
+    jfr_finish_samples(&jfr.recording);
+    if (jfr.has_unflushed)
+        reading_note(reading, "%s", "the recording is unfinished; read it up to its last flush");
+    return RK_OK;
+}
 
 static enum bid bid_jfr(const struct head *head)
 {
     return span_equal(span_head(head->bytes, 4), SPAN("FLR\0")) ? BID_CERTAIN : BID_NONE;
 }
 
-static rk_status read_jfr(struct reading *reading)
-{
-    return fail_with(reading->error, RK_ERROR_DATA,
-                     "this is a Java Flight Recorder file; with async-profiler's converter, run: "
-                     "jfrconv -o collapsed FILE out.folded");
-}
-
 const struct reader jfr_reader = {
     .name = "jfr",
-    .summary = "Java Flight Recorder",
+    .summary = "Java Flight Recorder, from the JDK, async-profiler or Datadog",
+    .options = "thread-root class-leaf",
     .bid = bid_jfr,
     .read = read_jfr,
 };

@@ -1,0 +1,145 @@
+#include "collapse/formats/jfr/samples.h"
+
+#include "collapse/formats/jfr/resolve.h"
+
+/* A sample of the chunk, in the profile's terms. */
+struct resolved_sample {
+    struct sample sample;
+    enum jfr_sample_type type;
+    bool is_running; /* It is a wall-clock sample that is also given as "cpu". */
+};
+
+static bool samples_only_wall(const struct jfr_settings *settings)
+{
+    return strcmp(settings->event, "wall") == 0 || (settings->has_wall && !settings->event[0]);
+}
+
+/* async-profiler can store wall-clock samples as execution samples, alone or among real ones. The
+ * real ones then have the state DEFAULT, or RUNNABLE before version 2.10. */
+static void settle_execution_sample(struct jfr_recording *recording, struct jfr_resolver *resolver,
+                                    constant_id state_id, struct resolved_sample *resolved)
+{
+    const struct jfr_settings *settings = &recording->settings;
+    struct span state = jfr_resolve_name(resolver, state_id);
+    bool is_runnable = span_is(state, "STATE_RUNNABLE");
+    if (resolver->is_async_profiler && samples_only_wall(settings)) {
+        const char *wanted = recording->reading->options->sample_type;
+        resolved->type = JFR_WALL;
+        resolved->is_running = is_runnable && wanted && strcmp(wanted, "cpu") == 0;
+    } else if (resolver->is_async_profiler && settings->has_wall &&
+               !(resolver->has_default_state ? span_is(state, "STATE_DEFAULT") : is_runnable)) {
+        resolved->type = JFR_WALL;
+    }
+    recording->has_cpu_samples |= resolved->type == JFR_CPU;
+    recording->has_running_samples |= resolved->is_running;
+}
+
+/* A wait can have begun long before the recording did, and is not to move its start. */
+static struct interval within_recording(const rk_profile *profile, struct interval time)
+{
+    int64_t early = MAX(profile->timeline.extent.start - time.start, 0);
+    return (struct interval){time.start + early, MAX(time.length - early, 0)};
+}
+
+static void observe(struct reading *reading, const struct resolved_sample *resolved, int64_t weight,
+                    int64_t events, struct interval time)
+{
+    struct observation observation = {.sample = resolved->sample,
+                                      .values = (struct decimal[]){WHOLE(weight), WHOLE(events)},
+                                      .value_count = 2,
+                                      .first_column = jfr_column(resolved->type),
+                                      .time = within_recording(reading->profile, time)};
+    observation.timing = observation.time.length ? TIMING_SPAN : TIMING_INSTANT;
+    reading_add(reading, &observation);
+    if (resolved->is_running) {
+        observation.first_column = jfr_column(JFR_CPU);
+        reading_add(reading, &observation);
+    }
+}
+
+/* One event can stand for many wall-clock samples of a sleeping thread. */
+static struct interval time_of(const struct jfr_settings *settings, enum jfr_sample_type type,
+                               const struct jfr_event *event)
+{
+    struct interval time = event->time;
+    int64_t interval = settings->wall_interval ? settings->wall_interval : settings->interval;
+    if (type == JFR_WALL && event->weight > 1 && !time.length)
+        time.length = (int64_t)MIN((wide_int)event->weight * interval, INT64_MAX / 64);
+    return time;
+}
+
+static void add_resolved(struct jfr_recording *recording, const struct jfr_events *events,
+                         const struct resolved_sample *resolved)
+{
+    for (size_t i = 0; i < events->each.count; i++) {
+        const struct jfr_event *event = &events->each.at[i];
+        const struct resolved_sample *sample = &resolved[event->sample];
+        observe(recording->reading, sample, event->weight, 1,
+                time_of(&recording->settings, sample->type, event));
+    }
+    for (size_t i = 0; i < events->samples.count && !events->keeps_each; i++) {
+        const struct jfr_sample *sum = &events->samples.at[i];
+        observe(recording->reading, &resolved[i], sum->weight, sum->events,
+                (struct interval){sum->first_start, 0});
+        if (sum->last_start != sum->first_start)
+            observe(recording->reading, &resolved[i], 0, 0, (struct interval){sum->last_start, 0});
+    }
+}
+
+void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *decoded)
+{
+    rk_profile *profile = recording->reading->profile;
+    const struct jfr_events *events = &decoded->events;
+    if (events->settings.are_stated)
+        recording->settings = events->settings;
+    recording->lost_samples += events->lost_samples;
+    recording->lost_bytes += events->lost_bytes;
+    timeline_extend(profile, (struct interval){decoded->header.start, decoded->header.duration});
+
+    struct jfr_resolver resolver;
+    struct resolved_sample *resolved = array_new(events->samples.count, sizeof *resolved);
+    if (jfr_resolver_init(&resolver, recording->reading, &decoded->chunk, &decoded->traces) &&
+        profile_allocated(profile, resolved)) {
+        for (size_t i = 0; i < events->samples.count; i++) {
+            const struct jfr_sample_key *key = &events->samples.at[i].key;
+            resolved[i].sample = jfr_resolve_sample(&resolver, key);
+            resolved[i].type = key->type;
+            if (key->type == JFR_CPU)
+                settle_execution_sample(recording, &resolver, key->state, &resolved[i]);
+        }
+        add_resolved(recording, events, resolved);
+    }
+    jfr_resolver_free(&resolver);
+    free(resolved);
+}
+
+/* Says so where the type "cpu" is not CPU time, and where samples are missing. */
+static void note_caveats(const struct jfr_recording *recording)
+{
+    static const char *const clocks[] = {"", "cpu", "cpu-clock", "itimer", "ctimer", "wall"};
+    struct reading *reading = recording->reading;
+    const char *event = recording->settings.event;
+    if (recording->has_running_samples)
+        reading_note(reading, "%s",
+                     "it sampled the wall clock, not CPU time; 'cpu' has the samples whose thread "
+                     "was runnable, and 'wall' has all");
+    if (recording->has_cpu_samples && !span_is_any(span_of(event), clocks, COUNT_OF(clocks)))
+        reading_note(reading, "its 'cpu' samples count the event '%s', not CPU time", event);
+    if (recording->lost_samples)
+        reading_note(reading, "the JVM lost %ju cpu-time samples",
+                     (uintmax_t)recording->lost_samples);
+    if (recording->lost_bytes)
+        reading_note(reading, "the JVM lost %ju bytes of events", (uintmax_t)recording->lost_bytes);
+}
+
+void jfr_finish_samples(struct jfr_recording *recording)
+{
+    rk_profile *profile = recording->reading->profile;
+    profile->provenance.time_nanos = profile->timeline.extent.start;
+    profile->provenance.duration_nanos = profile->timeline.extent.length;
+    if (recording->has_running_samples && !recording->has_cpu_samples)
+        profile->columns.at[jfr_column(JFR_CPU)].unit =
+            symbols_add_string(&profile->symbols, SPAN("runnable samples"));
+    jfr_settle_columns(recording->reading);
+    note_caveats(recording);
+}
