@@ -2,18 +2,30 @@
 
 static const char ALPHABET[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+static void put_group(char *digits, const unsigned char *bytes)
+{
+    uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    for (int i = 0; i < 4; i++)
+        digits[i] = ALPHABET[group >> (18 - 6 * i) & 63];
+}
+
 void buffer_add_base64(struct buffer *text, struct span bytes)
 {
     if (!buffer_reserve(text, (bytes.size / 3 + 1) * 4))
         return;
-    for (; bytes.size; bytes = span_from(bytes, 3)) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (i < bytes.size ? (unsigned char)bytes.at[i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            text->at[text->size++] =
-                (char)(i <= bytes.size ? ALPHABET[group >> (18 - 6 * i) & 63] : '=');
+    char *digits = text->at + text->size;
+    size_t done = 0;
+    for (; bytes.size - done >= 3; done += 3, digits += 4)
+        put_group(digits, (const unsigned char *)bytes.at + done);
+    size_t left = bytes.size - done;
+    if (left) {
+        unsigned char last[3] = {0};
+        memcpy(last, bytes.at + done, left);
+        put_group(digits, last);
+        memset(digits + left + 1, '=', 3 - left);
+        digits += 4;
     }
+    text->size = (size_t)(digits - text->at);
 }
 
 bool base64_decode_in_place(struct buffer *text)

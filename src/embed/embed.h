@@ -6,7 +6,7 @@
 #include "model/color.h"
 #include "model/profile.h"
 
-enum { EMBED_VERSION = 1, EMBED_CHUNK_SIZE = 1000000 };
+enum { EMBED_VERSION = 2, EMBED_CHUNK_SIZE = 1000000 };
 
 /* The class of the <metadata> elements that hold its chunks. */
 #define EMBED_CLASS "rekindle-data"
@@ -16,16 +16,26 @@ enum embed_flag {
     EMBED_WEIGHTS_ARE_COUNTS = 2,
     EMBED_HAS_COUNTS = 4,
     EMBED_IS_CHART = 8,
-    EMBED_HAS_STARTS = 16,
-    EMBED_IS_RESHAPED = 32
+    EMBED_HAS_TIMES = 16,
+    EMBED_IS_RESHAPED = 32,
+    EMBED_HAS_THREADS = 64, /* This and the later ones came with version 2. */
+    EMBED_HAS_SPLIT_CALLS = 128,
+    EMBED_HAS_VERDICT = 256
 };
 
-typedef rk_status embed_color_fn(void *context, struct span name, struct color *color,
-                                 rk_error *error);
+/* The weights, then any baseline or any counts. */
+enum { EMBED_MOST_COLUMNS = 3 };
 
-/* Adds the profile to `text`, gzipped and in base64, with a colour for each name. */
-rk_status embed_encode(struct buffer *text, const rk_profile *profile, embed_color_fn *color_of,
-                       void *context, rk_error *error);
+struct embed_options {
+    /* Gives the colour that is stored with a name. One thread makes all the calls. */
+    rk_status (*color_of)(void *context, struct span name, struct color *color, rk_error *error);
+    void *context;
+    int workers;
+};
+
+/* Adds the profile to `text`, gzipped and in base64. */
+rk_status embed_encode(struct buffer *text, const rk_profile *profile,
+                       const struct embed_options *options, rk_error *error);
 
 /* Fills an empty profile from the bytes that are left once base64 and gzip are undone. Without
  * `keeps_guesses`, the stacks are as they were recorded. */

@@ -1,43 +1,25 @@
+/* Writes the sections of the format side by side, then joins and compresses them. */
 #include "embed/base64.h"
-#include "embed/embed.h"
-#include "embed/outline.h"
+#include "embed/encoder.h"
 #include "util/deflate.h"
+#include "util/workers.h"
 
-#include <math.h>
+#include <stdatomic.h>
 
-struct encoder {
-    const rk_profile *profile;
-    struct outline outline;
-    const struct column *columns[3]; /* The weights, then any baseline, then any counts. */
-    size_t column_count;
-    unsigned flags;
-    uint32_t *sample_places;
-    struct buffer bytes;
+/* Below this many entries, starting threads takes longer than the work. */
+enum { LEAST_SHARED_ENTRIES = 50000 };
+
+/* In the order of the file. */
+enum section { SECTION_NAMES, SECTION_SHAPE, SECTION_FRAMES, SECTION_SAMPLES, SECTION_COUNT };
+
+struct encoding {
+    struct encoder encoder;
+    const struct embed_options *options;
+    rk_status status; /* Of finding the colours. */
+    rk_error *error;
+    struct buffer sections[SECTION_COUNT];
+    atomic_int sections_left;
 };
-
-static void put_number(struct buffer *bytes, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        buffer_add_char(bytes, (char)(number | 0x80));
-    buffer_add_char(bytes, (char)number);
-}
-
-static void put_signed(struct buffer *bytes, int64_t number)
-{
-    put_number(bytes, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
-}
-
-static void put_text(struct buffer *bytes, struct span text)
-{
-    put_number(bytes, text.size);
-    buffer_add(bytes, text);
-}
-
-static bool has_starts(const rk_profile *profile)
-{
-    return profile->is_chart && profile_has_step_times(profile) &&
-           timeline_ticks_per_digit(profile, profile->weight) > 0;
-}
 
 static void choose_columns(struct encoder *encoder)
 {
@@ -53,145 +35,145 @@ static void choose_columns(struct encoder *encoder)
         encoder->columns[encoder->column_count++] = &profile->columns.at[profile->counts];
     }
     encoder->flags |= profile->is_reshaped ? EMBED_IS_RESHAPED : 0;
-    encoder->flags |= profile->is_chart ? EMBED_IS_CHART : 0;
-    encoder->flags |= has_starts(profile) ? EMBED_HAS_STARTS : 0;
+    encoder->flags |= profile->comparison.verdict.is_known ? EMBED_HAS_VERDICT : 0;
+    encoder->flags |= encoder->outline.split_locations.count ? EMBED_HAS_SPLIT_CALLS : 0;
+    if (profile->is_chart) {
+        encoder->flags |= EMBED_IS_CHART;
+        encoder->flags |= profile_has_step_times(profile) ? EMBED_HAS_TIMES : 0;
+        encoder->flags |= timeline_has_threads(profile) ? EMBED_HAS_THREADS : 0;
+    }
 }
 
-static void put_header(struct encoder *encoder)
+static void put_real(struct buffer *bytes, double real)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    put_number(bytes, bits);
+}
+
+static void put_verdict(const rk_profile *profile, struct buffer *bytes)
+{
+    const struct verdict *verdict = &profile->comparison.verdict;
+    put_number(bytes, verdict->fails);
+    put_text(bytes, profile_string(profile, verdict->text));
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        put_text(bytes, profile_string(profile, verdict->names[side]));
+        put_number(bytes, verdict->runs[side]);
+    }
+    put_real(bytes, verdict->baseline_factor);
+    put_real(bytes, verdict->noise.sampling);
+    put_real(bytes, verdict->noise.drift);
+}
+
+static void put_header(const struct encoder *encoder, struct buffer *bytes)
 {
     const struct column *weights = encoder->columns[0];
-    put_number(&encoder->bytes, EMBED_VERSION);
-    put_number(&encoder->bytes, encoder->flags);
-    put_number(&encoder->bytes, (uint64_t)weights->scale);
-    put_text(&encoder->bytes, profile_string(encoder->profile, weights->name));
-    put_text(&encoder->bytes, profile_string(encoder->profile, weights->unit));
+    put_number(bytes, EMBED_VERSION);
+    put_number(bytes, encoder->flags);
+    put_number(bytes, (uint64_t)weights->scale);
+    put_text(bytes, profile_string(encoder->profile, weights->name));
+    put_text(bytes, profile_string(encoder->profile, weights->unit));
+    if (encoder->flags & EMBED_HAS_VERDICT)
+        put_verdict(encoder->profile, bytes);
 }
 
-static rk_status put_names(struct encoder *encoder, embed_color_fn *color_of, void *context,
-                           rk_error *error)
+static rk_status put_names(const struct encoding *encoding, struct buffer *bytes)
 {
-    const struct outline *outline = &encoder->outline;
-    put_number(&encoder->bytes, outline->names.count);
-    for (size_t i = 0; i < outline->names.count; i++)
-        put_text(&encoder->bytes, outline->names.at[i].text);
+    const struct outline *outline = &encoding->encoder.outline;
+    const struct embed_options *options = encoding->options;
+    put_number(bytes, outline->names.count);
+    for (size_t i = 0; i < outline->names.count; i++) {
+        put_text(bytes, outline->names.at[i].text);
+        if (encoding->encoder.flags & EMBED_HAS_SPLIT_CALLS)
+            put_number(bytes, outline->names.at[i].split_call);
+    }
     for (size_t i = 0; i < outline->names.count; i++) {
         struct color color = {0};
-        TRY(color_of(context, outline->names.at[i].text, &color, error));
+        TRY(options->color_of(options->context, outline->names.at[i].text, &color,
+                              encoding->error));
         const uint8_t channels[] = {color.red, color.green, color.blue};
-        buffer_add(&encoder->bytes, BYTES_OF(channels));
+        buffer_add(bytes, BYTES_OF(channels));
     }
     return RK_OK;
 }
 
-static void put_entries(struct encoder *encoder)
+static void put_shape(const struct outline *outline, struct buffer *bytes)
 {
-    const struct outline_entry *entries = encoder->outline.entries.at;
-    size_t count = encoder->outline.entries.count;
-    put_number(&encoder->bytes, count);
-    for (size_t i = 0; i < count; i++)
-        put_number(&encoder->bytes, (i ? entries[i - 1].depth : 0) + 1 - entries[i].depth);
-    for (size_t i = 0; i < count; i++)
-        put_number(&encoder->bytes, entries[i].frame);
+    const struct outline_entry *entries = outline->entries.at;
+    put_number(bytes, outline->entries.count);
+    for (size_t i = 0; i < outline->entries.count; i++)
+        put_number(bytes, (i ? entries[i - 1].depth : 0) + 1 - entries[i].depth);
 }
 
-static bool starts_run(const struct outline *outline, size_t index)
+static void put_frames(const struct outline *outline, struct buffer *bytes)
 {
-    return index == 0 || index == outline->samples.count ||
-           outline_compare_samples(&outline->samples.at[index - 1], &outline->samples.at[index]);
+    for (size_t i = 0; i < outline->entries.count; i++)
+        put_number(bytes, outline->entries.at[i].frame);
 }
 
-static void put_sample(struct buffer *bytes, const struct outline_sample *sample,
-                       uint32_t last_entry)
+static void put_section(struct encoding *encoding, enum section section)
 {
-    put_number(bytes, sample->entry - last_entry);
-    put_number(bytes, sample->context * 4 + sample->is_truncated * 2 + sample->is_joined);
-    if (sample->is_joined) {
-        put_number(bytes, sample->marker);
-        put_number(bytes, sample->overlap);
-        put_number(bytes, sample->confidence);
+    struct encoder *encoder = &encoding->encoder;
+    /* The sections' buffers share a cache line, so each worker writes to one of its own. */
+    struct buffer bytes = {0};
+    if (section == SECTION_NAMES) {
+        put_header(encoder, &bytes);
+        encoding->status = put_names(encoding, &bytes);
+    } else if (section == SECTION_SHAPE) {
+        put_shape(&encoder->outline, &bytes);
+    } else if (section == SECTION_FRAMES) {
+        put_frames(&encoder->outline, &bytes);
+    } else {
+        put_samples(encoder, &bytes);
+        if (encoder->profile->is_chart && !bytes.failed)
+            put_steps(encoder, &bytes);
     }
+    encoding->sections[section] = bytes;
 }
 
-/* Each run of equal samples becomes one. */
-static void put_samples(struct encoder *encoder)
+/* The last section takes longest, so it is begun first. */
+static void put_sections(void *context)
 {
-    const struct outline *outline = &encoder->outline;
-    uint32_t runs = 0;
-    for (size_t i = 0; i < outline->samples.count; i++) {
-        runs += starts_run(outline, i);
-        encoder->sample_places[outline->samples.at[i].id] = runs - 1;
-    }
-    put_number(&encoder->bytes, runs);
-    for (size_t i = 0; i < outline->samples.count; i++)
-        if (starts_run(outline, i))
-            put_sample(&encoder->bytes, &outline->samples.at[i],
-                       i ? outline->samples.at[i - 1].entry : 0);
-    for (size_t column = 0; column < encoder->column_count; column++) {
-        int64_t sum = 0;
-        for (size_t i = 0; i < outline->samples.count; i++) {
-            sum += value_at(&encoder->columns[column]->values, outline->samples.at[i].id);
-            if (starts_run(outline, i + 1)) {
-                put_signed(&encoder->bytes, sum);
-                sum = 0;
-            }
-        }
-    }
+    struct encoding *encoding = context;
+    for (int left; (left = atomic_fetch_sub(&encoding->sections_left, 1)) > 0;)
+        put_section(encoding, (enum section)(left - 1));
 }
 
-static void put_steps(struct encoder *encoder)
+static rk_status put_profile(struct encoding *encoding)
 {
+    struct encoder *encoder = &encoding->encoder;
     const rk_profile *profile = encoder->profile;
-    uint32_t *order = profile_steps_by_lane(profile);
-    encoder->bytes.failed |= !order;
-    put_number(&encoder->bytes, profile->steps.count);
-    int64_t last_start = 0;
-    for (size_t i = 0; order && i < profile->steps.count; i++) {
-        const struct step *step = &profile->steps.at[order[i]];
-        bool starts_lane = i && step->lane != profile->steps.at[order[i - 1]].lane;
-        put_number(&encoder->bytes, encoder->sample_places[step->sample]);
-        put_number(&encoder->bytes, (uint64_t)step->continues * 2 + starts_lane);
-        for (size_t column = 0; column < encoder->column_count; column++)
-            put_signed(&encoder->bytes, value_at(&encoder->columns[column]->step_values, order[i]));
-        if (has_starts(profile)) {
-            int64_t start = llround((double)profile->timeline.times.at[order[i]].start /
-                                    timeline_ticks_per_digit(profile, profile->weight));
-            put_signed(&encoder->bytes, start - last_start);
-            last_start = start;
-        }
-    }
-    free(order);
-}
-
-static rk_status put_profile(struct encoder *encoder, embed_color_fn *color_of, void *context,
-                             rk_error *error)
-{
-    encoder->sample_places = array_new(encoder->profile->samples.count, sizeof(uint32_t));
-    if (!outline_init(&encoder->outline, encoder->profile) || !encoder->sample_places)
-        return fail_memory(error);
+    if (profile->is_chart)
+        encoder->sample_places = array_new(profile->samples.count, sizeof(uint32_t));
+    if (!outline_init(&encoder->outline, profile) || (profile->is_chart && !encoder->sample_places))
+        return fail_memory(encoding->error);
     choose_columns(encoder);
-    put_header(encoder);
-    TRY(put_names(encoder, color_of, context, error));
-    put_entries(encoder);
-    put_samples(encoder);
-    if (encoder->profile->is_chart)
-        put_steps(encoder);
-    return RK_OK;
+    bool is_large = encoder->outline.entries.count >= LEAST_SHARED_ENTRIES;
+    run_workers(is_large ? MIN(encoding->options->workers, SECTION_COUNT) : 1, put_sections,
+                encoding);
+    return encoding->status;
 }
 
-rk_status embed_encode(struct buffer *text, const rk_profile *profile, embed_color_fn *color_of,
-                       void *context, rk_error *error)
+rk_status embed_encode(struct buffer *text, const rk_profile *profile,
+                       const struct embed_options *options, rk_error *error)
 {
-    struct encoder encoder = {.profile = profile};
-    rk_status status = put_profile(&encoder, color_of, context, error);
-    outline_free(&encoder.outline);
-    free(encoder.sample_places);
+    struct encoding encoding = {.encoder = {.profile = profile},
+                                .options = options,
+                                .error = error,
+                                .sections_left = SECTION_COUNT};
+    rk_status status = put_profile(&encoding);
+    outline_free(&encoding.encoder.outline);
+    free(encoding.encoder.sample_places);
 
+    struct buffer bytes = {0};
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        put_part(&bytes, &encoding.sections[i]);
     struct buffer packed = {0};
-    buffer_add_gzipped(&packed, buffer_span(&encoder.bytes));
+    buffer_add_gzipped_by(&packed, buffer_span(&bytes), options->workers);
     buffer_add_base64(text, buffer_span(&packed));
-    if (status == RK_OK && (encoder.bytes.failed || packed.failed || text->failed))
+    if (status == RK_OK && (bytes.failed || packed.failed || text->failed))
         status = fail_memory(error);
-    buffer_free(&encoder.bytes);
+    buffer_free(&bytes);
     buffer_free(&packed);
     return status;
 }

@@ -1,61 +1,119 @@
+/* Profiles have millions of paths, so each step here is one pass along their ids. A walk of the
+ * tree would wait for memory at every branch. */
 #include "embed/outline.h"
 
-/* For one path. */
-struct extent {
-    uint32_t size;  /* Of its subtree, in entries. 0 if it is unused. */
-    uint32_t place; /* At first among its parent's descendants, and then its `entry`. */
-};
+enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
 
-/* Something to be put in the order of its key. */
-struct keyed {
-    uint32_t key;
-    uint32_t id;
+/* What is known of a path, in three phases that share their memory. In each, the first field is 0
+ * only for a path that no drawn sample uses. */
+union extent {
+    struct {
+        uint32_t size; /* Of its subtree, in entries. */
+    } counted;
+    struct {
+        uint32_t offset; /* How many entries it comes after its parent. */
+        uint32_t taken;  /* The entries of the children that have their offsets so far. */
+    } ordered;
+    struct {
+        uint32_t depth;
+        uint32_t place; /* In the entries, plus 1. */
+    } listed;
 };
 
 struct walk {
     struct outline *outline;
     const struct stacks *table;
-    struct extent *extents;
-    VEC(struct keyed) samples; /* Those that are drawn, each with its path and then its entry. */
+    union extent *extents;
 };
 
-/* Marks the names that are used, and counts the paths. A chart needs its samples of no weight. */
+static void sort_by_digit(const struct keyed *from, struct keyed *to, size_t count, unsigned shift)
+{
+    uint32_t starts[RADIX + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].key >> shift) % RADIX + 1]++;
+    for (size_t digit = 1; digit < RADIX; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i].key >> shift) % RADIX]++] = from[i];
+}
+
+bool sort_keyed(keyed_vec *items, size_t limit)
+{
+    keyed_vec spare = {0};
+    if (!vec_reserve(&spare, items->count))
+        return false;
+    spare.count = items->count;
+    for (unsigned shift = 0; shift < 32 && limit >> shift; shift += RADIX_BITS) {
+        sort_by_digit(items->at, spare.at, items->count, shift);
+        keyed_vec sorted = spare;
+        spare = *items;
+        *items = sorted;
+    }
+    vec_free(&spare);
+    return true;
+}
+
+/* A chart also needs its samples of no weight, which say that a call has ended. */
 static bool choose_samples(struct walk *walk)
 {
     struct outline *outline = walk->outline;
     const rk_profile *profile = outline->paths.profile;
+    if (!vec_reserve(&outline->samples, profile->samples.count))
+        return false;
     for (sample_id id = 0; id < profile->samples.count; id++) {
         struct weights weights = profile_weights(profile, id);
         if (!profile->is_chart && !weights.weight && !weights.baseline)
             continue;
         stack_id path = paths_of_sample(&outline->paths, id);
-        walk->extents[path].size = 1;
-        outline->ranks[profile_join(profile, profile->samples.at[id].join).marker] = 1;
-        if (!vec_push(&walk->samples, (struct keyed){path, id}))
-            return false;
-    }
-    for (stack_id path = (stack_id)paths_count(&outline->paths) - 1; path > 0; path--) {
-        if (walk->extents[path].size) {
-            struct extent *parent = &walk->extents[stacks_parent(walk->table, path)];
-            parent->size = MAX(parent->size, 1) + walk->extents[path].size;
-            outline->ranks[paths_name_id(&outline->paths, path)] = 1;
-        }
+        walk->extents[path].counted.size = 1;
+        if (profile->samples.at[id].join)
+            outline->ranks[profile_join(profile, profile->samples.at[id].join).marker] = 1;
+        outline->samples.at[outline->samples.count++] = (struct keyed){path, id};
     }
     return true;
 }
 
-static int by_text(const void *a, const void *b)
+/* Counts the entries below each path, and marks the names that they use. */
+static void count_paths(struct walk *walk)
 {
-    return span_compare(((const struct outline_name *)a)->text,
-                        ((const struct outline_name *)b)->text);
+    struct outline *outline = walk->outline;
+    for (stack_id path = (stack_id)paths_count(&outline->paths) - 1; path > 0; path--) {
+        uint32_t size = walk->extents[path].counted.size;
+        if (size) {
+            union extent *parent = &walk->extents[stacks_parent(walk->table, path)];
+            parent->counted.size = MAX(parent->counted.size, 1) + size;
+            outline->ranks[paths_name_id(&outline->paths, path)] = 1;
+        }
+    }
+}
+
+static int by_text(const void *first, const void *second)
+{
+    const struct outline_name *a = first;
+    const struct outline_name *b = second;
+    int order = span_compare(a->text, b->text);
+    return order ? order : COMPARE(a->split_call, b->split_call);
+}
+
+static size_t count_names(const struct outline *outline)
+{
+    return intern_count(&outline->paths.profile->symbols.strings) + outline->split_locations.count;
+}
+
+static struct outline_name name_with_id(const struct outline *outline, uint32_t id)
+{
+    const struct symbols *symbols = &outline->paths.profile->symbols;
+    if (id < intern_count(&symbols->strings))
+        return (struct outline_name){symbols_string(symbols, id), 0, id};
+    location_id location = outline->split_locations.at[id - intern_count(&symbols->strings)];
+    return (struct outline_name){symbols_name(symbols, location),
+                                 symbols_location(symbols, location).split_call, id};
 }
 
 static bool rank_names(struct outline *outline)
 {
-    const rk_profile *profile = outline->paths.profile;
-    for (string_id id = 0; id < intern_count(&profile->symbols.strings); id++)
-        if ((!id || outline->ranks[id]) &&
-            !vec_push(&outline->names, (struct outline_name){profile_string(profile, id), id}))
+    for (uint32_t id = 0; id < count_names(outline); id++)
+        if ((!id || outline->ranks[id]) && !vec_push(&outline->names, name_with_id(outline, id)))
             return false;
     vec_sort(&outline->names, by_text);
     for (uint32_t rank = 0; rank < outline->names.count; rank++)
@@ -69,120 +127,93 @@ static uint32_t frame_of(const struct walk *walk, stack_id path)
            frame_is_guessed(stacks_leaf(walk->table, path));
 }
 
-static bool has_siblings(const struct walk *walk, stack_id path)
+/* Lists the paths that have siblings, and gives the others their offsets. Children come first, so
+ * that their parent still has its size. */
+static bool find_siblings(struct walk *walk, keyed_vec *siblings)
 {
-    uint32_t size = walk->extents[path].size;
-    return size && size + 1 != walk->extents[stacks_parent(walk->table, path)].size;
+    for (stack_id path = (stack_id)walk->table->entries.count - 1; path > 0; path--) {
+        uint32_t size = walk->extents[path].counted.size;
+        if (size + 1 == walk->extents[stacks_parent(walk->table, path)].counted.size)
+            walk->extents[path].ordered.offset = size > 0;
+        else if (size && !vec_push(siblings, (struct keyed){frame_of(walk, path), path}))
+            return false;
+    }
+    return true;
 }
 
-/* Siblings take their places in the order of their frames. One sort serves all families, and is
- * much faster than a walk, which would wait for memory at every branch. */
-static bool place_siblings(struct walk *walk)
+/* Siblings take their places in the order of their frames. One sort serves all families. */
+static bool order_siblings(struct walk *walk)
 {
-    VEC(struct keyed) siblings = {0};
-    struct groups by_frame = {0};
-    uint32_t *taken = array_new(walk->table->entries.count, sizeof *taken);
-    bool has_memory = taken;
-    for (stack_id path = 1; has_memory && path < walk->table->entries.count; path++)
-        if (has_siblings(walk, path))
-            has_memory = vec_push(&siblings, (struct keyed){frame_of(walk, path), path});
-    size_t frames = walk->outline->names.count * 2;
-    has_memory =
-        has_memory && groups_init(&by_frame, KEYS_OF(&siblings, struct keyed, key, frames));
+    keyed_vec siblings = {0};
+    bool has_memory =
+        find_siblings(walk, &siblings) && sort_keyed(&siblings, walk->outline->names.count * 2);
+    for (size_t i = 0; has_memory && i < siblings.count; i++)
+        siblings.at[i].key = stacks_parent(walk->table, siblings.at[i].id);
     for (size_t i = 0; has_memory && i < siblings.count; i++) {
-        stack_id path = siblings.at[by_frame.ids[i]].id;
-        uint32_t *in_parent = &taken[stacks_parent(walk->table, path)];
-        walk->extents[path].place = *in_parent;
-        *in_parent += walk->extents[path].size;
+        union extent *parent = &walk->extents[siblings.at[i].key];
+        union extent *child = &walk->extents[siblings.at[i].id];
+        uint32_t size = child->counted.size;
+        child->ordered.offset = parent->ordered.taken + 1;
+        parent->ordered.taken += size;
     }
-    groups_free(&by_frame);
     vec_free(&siblings);
-    free(taken);
     return has_memory;
 }
 
 static bool list_entries(struct walk *walk)
 {
     struct outline *outline = walk->outline;
-    if (!vec_extend(&outline->entries, MAX(walk->extents[EMPTY_STACK].size, 1) - 1))
+    size_t count = MAX(walk->extents[EMPTY_STACK].counted.size, 1) - 1;
+    if (!vec_reserve(&outline->entries, count))
         return false;
+    outline->entries.count = count;
+    walk->extents[EMPTY_STACK] = (union extent){.listed = {0, 0}};
     for (stack_id path = 1; path < walk->table->entries.count; path++) {
-        if (!walk->extents[path].size)
+        union extent *extent = &walk->extents[path];
+        if (!extent->ordered.offset)
             continue;
-        uint32_t parent = walk->extents[stacks_parent(walk->table, path)].place;
-        uint32_t depth = parent ? outline->entries.at[parent - 1].depth + 1 : 1;
-        uint32_t place = walk->extents[path].place += parent + 1;
-        outline->entries.at[place - 1] = (struct outline_entry){depth, frame_of(walk, path)};
+        const union extent *parent = &walk->extents[stacks_parent(walk->table, path)];
+        *extent = (union extent){
+            .listed = {parent->listed.depth + 1, parent->listed.place + extent->ordered.offset}};
+        outline->entries.at[extent->listed.place - 1] =
+            (struct outline_entry){extent->listed.depth, frame_of(walk, path)};
     }
+    for (size_t i = 0; i < outline->samples.count; i++)
+        outline->samples.at[i].key = walk->extents[outline->samples.at[i].key].listed.place;
     return true;
 }
 
-int outline_compare_samples(const void *first, const void *second)
+/* Merging paths by name would lose which frames are the parts of one call. So a chart that has such
+ * calls keeps its own table, in which each of them has a name to itself. */
+static bool find_paths(struct outline *outline, const rk_profile *profile)
 {
-    const struct outline_sample *a = first;
-    const struct outline_sample *b = second;
-    const uint32_t keys[][2] = {
-        {a->entry, b->entry},
-        {a->context, b->context},
-        {a->is_truncated, b->is_truncated},
-        {a->is_joined, b->is_joined},
-        {a->marker, b->marker},
-        {a->overlap, b->overlap},
-        {a->confidence, b->confidence},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return COMPARE(keys[i][0], keys[i][1]);
-    return 0;
-}
-
-static struct outline_sample describe(const struct outline *outline, struct keyed placed)
-{
-    const rk_profile *profile = outline->paths.profile;
-    struct sample sample = profile->samples.at[placed.id];
-    struct join join = profile_join(profile, sample.join);
-    return (struct outline_sample){.entry = placed.key,
-                                   .context = sample.context,
-                                   .is_truncated = sample.is_truncated,
-                                   .is_joined = sample.join != 0,
-                                   .marker = outline->ranks[join.marker],
-                                   .overlap = join.overlap,
-                                   .confidence = join.confidence,
-                                   .id = placed.id};
-}
-
-static bool list_samples(struct walk *walk)
-{
-    struct outline *outline = walk->outline;
-    size_t count = walk->samples.count;
-    size_t entries = outline->entries.count + 1;
-    for (size_t i = 0; i < count; i++)
-        walk->samples.at[i].key = walk->extents[walk->samples.at[i].key].place;
-    struct groups by_entry;
-    bool has_memory = groups_init(&by_entry, KEYS_OF(&walk->samples, struct keyed, key, entries)) &&
-                      vec_extend(&outline->samples, count);
-    for (size_t i = 0; has_memory && i < count; i++)
-        outline->samples.at[i] = describe(outline, walk->samples.at[by_entry.ids[i]]);
-    for (size_t entry = 0; has_memory && count && entry < entries; entry++)
-        array_sort(outline->samples.at + by_entry.starts[entry],
-                   by_entry.starts[entry + 1] - by_entry.starts[entry], sizeof *outline->samples.at,
-                   outline_compare_samples);
-    groups_free(&by_entry);
-    return has_memory;
+    const struct symbols *symbols = &profile->symbols;
+    id_vec *splits = &outline->split_locations;
+    for (location_id id = 1; profile->is_chart && id < intern_count(&symbols->locations); id++)
+        if (symbols_location(symbols, id).split_call && !vec_push(splits, id))
+            return false;
+    if (!splits->count)
+        return paths_init(&outline->paths, profile, true);
+    string_id *names = names_of_locations(symbols);
+    outline->paths = (struct paths){.profile = profile, .table = &profile->stacks, .names = names};
+    for (uint32_t i = 0; names && i < splits->count; i++)
+        names[splits->at[i]] = (uint32_t)intern_count(&symbols->strings) + i;
+    return names;
 }
 
 bool outline_init(struct outline *outline, const rk_profile *profile)
 {
     *outline = (struct outline){0};
-    bool has_memory = paths_init(&outline->paths, profile, true);
+    if (!find_paths(outline, profile))
+        return false;
     struct walk walk = {.outline = outline, .table = outline->paths.table};
-    outline->ranks = array_new(intern_count(&profile->symbols.strings), sizeof *outline->ranks);
+    outline->ranks = array_new(count_names(outline), sizeof *outline->ranks);
     walk.extents = array_new(paths_count(&outline->paths), sizeof *walk.extents);
-    has_memory = has_memory && outline->ranks && walk.extents && choose_samples(&walk) &&
-                 rank_names(outline) && place_siblings(&walk) && list_entries(&walk) &&
-                 list_samples(&walk);
+    bool has_memory = outline->ranks && walk.extents && choose_samples(&walk);
+    if (has_memory)
+        count_paths(&walk);
+    has_memory = has_memory && rank_names(outline) && order_siblings(&walk) && list_entries(&walk);
     free(walk.extents);
-    vec_free(&walk.samples);
     return has_memory;
 }
 
@@ -192,5 +223,6 @@ void outline_free(struct outline *outline)
     vec_free(&outline->names);
     free(outline->ranks);
     vec_free(&outline->entries);
+    vec_free(&outline->split_locations);
     vec_free(&outline->samples);
 }

@@ -4,21 +4,10 @@
 
 #include "model/paths.h"
 
-/* A sample, without its labels and call sites. Equal ones are neighbours. */
-struct outline_sample {
-    uint32_t entry; /* Its path's place in `entries`, plus 1. */
-    uint32_t context;
-    uint32_t is_truncated;
-    uint32_t is_joined;
-    uint32_t marker; /* A name's rank. */
-    uint32_t overlap;
-    uint32_t confidence;
-    sample_id id;
-};
-
 struct outline_name {
     struct span text;
-    string_id id;
+    uint64_t split_call; /* As in a location. A name is listed again for each such call. */
+    uint32_t id;         /* In the paths' names. */
 };
 
 struct outline_entry {
@@ -26,20 +15,29 @@ struct outline_entry {
     uint32_t frame; /* Twice the name's rank, plus 1 if it is guessed. */
 };
 
+/* An id, with the key by which it is to be sorted. */
+struct keyed {
+    uint32_t key;
+    uint32_t id;
+};
+
+typedef VEC(struct keyed) keyed_vec;
+
 /* Only what the drawn sample type uses. */
 struct outline {
     struct paths paths;
     VEC(struct outline_name) names;    /* Sorted, so that the first is the root's empty one. */
-    uint32_t *ranks;                   /* Each string's place among them. */
+    uint32_t *ranks;                   /* For each of the paths' names, its place among them. */
     VEC(struct outline_entry) entries; /* Each path before its children, and siblings by name. */
-    VEC(struct outline_sample) samples;
+    id_vec split_locations; /* The paths name these by numbers that follow the strings' ids. */
+    keyed_vec samples;      /* In no order. A key is the place of the sample's entry, plus 1. */
 };
 
 /* Returns false when memory runs out. Either way, release the result with outline_free(). */
 bool outline_init(struct outline *outline, const rk_profile *profile);
 void outline_free(struct outline *outline);
 
-/* Whether two samples differ in more than their ids. */
-int outline_compare_samples(const void *first, const void *second);
+/* Sorts by keys that are all below `limit`, in linear time. False when memory runs out. */
+bool sort_keyed(keyed_vec *items, size_t limit);
 
 #endif

@@ -3,6 +3,7 @@
 #include "embed/embed.h"
 #include "layout/layout.h"
 #include "util/json_writer.h"
+#include "util/workers.h"
 
 #include <math.h>
 
@@ -118,6 +119,8 @@ rk_status add_viewer_data(struct layout *layout, rk_error *error)
     buffer_free(&json.text);
     if (status != RK_OK || !layout->options.embed)
         return status;
-    return embed_encode(&layout->picture->embedded, layout->options.embed, color_for_embedding,
-                        layout, error);
+    const struct embed_options options = {color_for_embedding, layout,
+                                          layout->options.jobs > 0 ? layout->options.jobs
+                                                                   : core_count()};
+    return embed_encode(&layout->picture->embedded, layout->options.embed, &options, error);
 }

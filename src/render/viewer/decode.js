@@ -20,12 +20,12 @@
 
 /**
  * @typedef {object} Steps
- * @property {Int32Array} sample
- * @property {Int32Array} continues
- * @property {Uint8Array} startsLane
- * @property {Float64Array} weight
- * @property {Float64Array} baseline
- * @property {Float64Array} start 0 where the chart has no times.
+ * @property {number[]} sample
+ * @property {number[]} continues
+ * @property {number[]} startsLane
+ * @property {number[]} weight
+ * @property {number[]} baseline
+ * @property {number[]} start 0 where the chart has no times.
  */
 
 /**
@@ -38,7 +38,15 @@
  * @property {boolean} hasGuesses
  */
 
-const FLAG = { baseline: 1, counts: 4, chart: 8, starts: 16 };
+const FLAG = {
+  baseline: 1,
+  counts: 4,
+  chart: 8,
+  times: 16,
+  threads: 64,
+  splitCalls: 128,
+  verdict: 256,
+};
 const WEAK_CONFIDENCE = 50;
 
 class ByteReader {
@@ -115,6 +123,7 @@ function readSamples(reader, flags) {
       marker[i] = reader.number();
       reader.number();
       isWeak[i] = Number(reader.number() < WEAK_CONFIDENCE);
+      reader.number();
     }
   }
   const readColumn = () => new Float64Array(count).map(() => reader.signed());
@@ -132,24 +141,27 @@ function readSamples(reader, flags) {
  * @returns {Steps}
  */
 function readSteps(reader, flags) {
-  const count = reader.number();
-  const [sample, continues, startsLane] = [
-    new Int32Array(count),
-    new Int32Array(count),
-    new Uint8Array(count),
-  ];
-  const [weight, baseline, start] = [0, 0, 0].map(() => new Float64Array(count));
-  for (let i = 0, time = 0; i < count; i++) {
-    sample[i] = reader.number();
-    const calls = reader.number();
-    continues[i] = Math.floor(calls / 2);
-    startsLane[i] = calls % 2;
-    weight[i] = Math.max(reader.signed(), 0);
-    if (flags & FLAG.baseline) baseline[i] = reader.signed();
-    if (flags & FLAG.counts) reader.signed();
-    if (flags & FLAG.starts) start[i] = time += reader.signed();
+  /** @type {Steps} */
+  const steps = { sample: [], continues: [], startsLane: [], weight: [], baseline: [], start: [] };
+  const clock =
+    flags & FLAG.times ? [reader.text(), ...[0, 0, 0, 0].map(() => reader.number())] : [];
+  const perDigit = Number(clock[4] ?? 0);
+  for (let lane = 0, lanes = reader.number(); lane < lanes; lane++) {
+    if (flags & FLAG.threads) [reader.text(), reader.number(), reader.number()];
+    for (let step = 0, count = reader.number(), end = 0; step < count; step++) {
+      steps.sample.push(reader.number());
+      steps.continues.push(Math.floor(reader.number() / 4));
+      steps.startsLane.push(Number(lane > 0 && step === 0));
+      const weight = reader.signed();
+      steps.weight.push(Math.max(weight, 0));
+      steps.baseline.push(flags & FLAG.baseline ? reader.signed() : 0);
+      if (flags & FLAG.counts) reader.signed();
+      const start = clock.length ? end + reader.number() : 0;
+      if (clock.length) end = start + reader.signed() + weight * perDigit;
+      steps.start.push(perDigit && start / perDigit);
+    }
   }
-  return { sample, continues, startsLane, weight, baseline, start };
+  return steps;
 }
 
 /** @param {string} base64 */
@@ -174,7 +186,13 @@ export async function readEmbeddedProfile() {
     reader.text(),
     reader.text(),
   ];
-  const names = Array.from({ length: reader.number() }, () => reader.text());
+  for (const field of flags & FLAG.verdict ? 'nttntnnnn' : '')
+    reader[field === 't' ? 'text' : 'number']();
+  const names = Array.from({ length: reader.number() }, () => {
+    const name = reader.text();
+    if (flags & FLAG.splitCalls) reader.number();
+    return name;
+  });
   const colors = names.map(() => `rgb(${reader.take(3).join()})`);
   const entries = readEntries(reader);
   const samples = readSamples(reader, flags);
