@@ -66,7 +66,8 @@ rk_status handle_own_flag(struct arguments *arguments, struct flag flag, const v
     if (!(option->commands & arguments->settings->command))
         return fail_with(arguments->error, RK_ERROR_ARGUMENT,
                          "%s: this command does not take it; try --help", flag.text);
-    if (!(option->traits & OPTION_VALUE_IS_OPTIONAL) || is_choice_of(option, *arguments->next))
+    if (!(option->traits & OPTION_VALUE_IS_OPTIONAL) ||
+        (!(option->traits & OPTION_VALUE_NEEDS_EQUALS) && is_choice_of(option, *arguments->next)))
         TRY(take_value(arguments, &flag, option->value != NULL));
     char spelling[40];
     snprintf(spelling, sizeof spelling, "--%s", option->name);

@@ -71,6 +71,8 @@ static void print_values(const struct option *option)
         puts(rk_format_name(i));
     for (size_t i = 0; strcmp(option->name, "colors") == 0 && rk_palette_name(i); i++)
         puts(rk_palette_name(i));
+    if (strcmp(option->name, "colors") == 0)
+        puts("module");
     for (size_t i = 0; strcmp(option->name, "to") == 0 && TARGETS[i].name; i++)
         puts(TARGETS[i].name);
     for (struct span choices = span_of(option->value);

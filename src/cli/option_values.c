@@ -77,6 +77,14 @@ OPTION_KIND(set_count)
     return fail_with(error, RK_ERROR_ARGUMENT, "'%s' is not a whole number of 0 or more", value);
 }
 
+OPTION_KIND(set_positive_count)
+{
+    TRY(set_count(settings, option, value, error));
+    if (*(int *)field(settings, option) > 0)
+        return RK_OK;
+    return fail_with(error, RK_ERROR_ARGUMENT, "it must be above 0");
+}
+
 static rk_status parse_number(struct span text, double *number, rk_error *error)
 {
     struct decimal exact;

@@ -11,7 +11,8 @@ typedef rk_status option_fn(struct settings *settings, const struct option *opti
 
 enum option_trait {
     OPTION_IS_INCIDENTAL = 1, /* It cannot change a picture. */
-    OPTION_VALUE_IS_OPTIONAL = 2
+    OPTION_VALUE_IS_OPTIONAL = 2,
+    OPTION_VALUE_NEEDS_EQUALS = 4 /* It once took none, so the next word is still a file. */
 };
 
 /* A row without a name is a heading, and one without help is for compat tools alone. */
@@ -36,7 +37,8 @@ rk_status option_apply(struct settings *settings, const struct option *option, c
                        const char *spelling, rk_error *error);
 
 /* The kinds of option, by what is at `offset`. */
-option_fn set_true, set_false, set_count, set_number, set_positive, set_text, set_choice, add_item;
+option_fn set_true, set_false, set_count, set_positive_count, set_number, set_positive, set_text,
+    set_choice, add_item;
 
 /* Those that are each of a kind of their own. */
 option_fn set_annotate, set_counts, set_min_width, set_min_percent, set_shard, set_shading,

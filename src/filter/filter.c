@@ -1,110 +1,72 @@
-/* Applies the filters to every sample, and keeps a chart's calls true. */
-#include "filter/stack_filter.h"
-#include "model/rewrite.h"
+/* The stage's entry point: selects samples, edits their stacks, and says what was done. */
+#include "filter/names.h"
+#include "filter/rebuild.h"
+#include "filter/selection.h"
 #include "util/options.h"
 
 static const rk_filter_options DEFAULTS = {.version = RK_FILTER_OPTIONS_VERSION};
 static const struct options_type OPTIONS = {
-    &DEFAULTS, sizeof DEFAULTS, {END_OF(rk_filter_options, merge_calls)}};
+    &DEFAULTS,
+    sizeof DEFAULTS,
+    {END_OF(rk_filter_options, merge_calls), END_OF(rk_filter_options, fold_cycles)}};
 
 rk_status rk_filter_options_init(rk_filter_options *options, unsigned version)
 {
     return options_init(&OPTIONS, options, version);
 }
 
-struct filter {
-    struct frame_rules rules;
-    struct rewrite rewrite;
-    struct filtered current;
-    struct filtered previous;
-};
+static bool selects(const rk_filter_options *options)
+{
+    return options->time || has_items(options->threads);
+}
 
 static bool changes_stacks(const rk_filter_options *options)
 {
-    return has_items(options->labels) || options->by_line || options->annotate_kernel ||
-           options->annotate_jit || options->annotate_inlined || options->annotate_wakers ||
+    return selects(options) || names_change(options) || has_items(options->labels) ||
            has_items(options->focus) || has_items(options->ignore) || has_items(options->base) ||
            has_items(options->hide) || has_items(options->rename) || options->fold_recursion ||
+           options->fold_cycles || has_items(options->stop_at) || options->max_depth ||
            options->reverse || has_items(options->label_roots);
 }
 
-/* A sample's context, marker and join hold only as far as their frames are left. */
-static struct sample filtered_sample(rk_profile *profile, struct sample old,
-                                     const struct filtered *filtered)
+static void add_phrase(rk_profile *profile, const char *option, const char *value)
 {
-    const id_vec *frames = &filtered->frames;
-    const uint32_t *origins = filtered->origins.at;
-    struct sample sample = {.labels = old.labels, .lane = old.lane};
-    sample.stack = stacks_add(&profile->stacks, EMPTY_STACK, frames->at, frames->count);
-    while (sample.context < MIN(frames->count, UINT16_MAX) &&
-           (origins[sample.context] < old.context || origins[sample.context] == ORIGIN_ADDED))
-        sample.context++;
-    sample.is_truncated = old.is_truncated && sample.context < frames->count &&
-                          origins[sample.context] == old.context;
-    for (size_t i = 0; old.join && i < frames->count; i++)
-        if (frame_is_guessed(frames->at[i]))
-            sample.join = old.join;
-    return sample;
+    struct buffer phrase = {0};
+    buffer_printf(&phrase, "%s%s%s", option, value ? " " : "", value ? value : "");
+    string_id id = symbols_add_string(&profile->symbols, buffer_span(&phrase));
+    profile_allocated(profile, !phrase.failed && vec_push(&profile->selections, id));
+    buffer_free(&phrase);
 }
 
-/* Returns the furthest step that any sample with weight got to. */
-static enum filter_step filter_samples(struct filter *filter)
+/* A picture lists whatever has made it differ from the recording. */
+static void record_selections(rk_profile *profile, const rk_filter_options *options)
 {
-    struct rewrite *rewrite = &filter->rewrite;
-    enum filter_step furthest = STEP_LABEL;
-    bool has_weight = false;
-    for (sample_id id = 0; id < rewrite->old_sample_count; id++) {
-        struct sample old = rewrite->old_samples[id];
-        enum filter_step step =
-            filter_stack(&filter->rules, &rewrite->old_stacks, old, &filter->current);
-        if (step >= STEP_HIDE)
-            rewrite_keep(rewrite, id, filtered_sample(rewrite->profile, old, &filter->current));
-        struct weights weights = profile_weights(rewrite->profile, id);
-        if (weights.weight || weights.baseline) {
-            has_weight = true;
-            furthest = MAX(furthest, step);
-        }
-    }
-    return has_weight ? furthest : STEP_COUNT;
-}
-
-/* A frame is the same call as before if it comes from the same place among those that continued. */
-static uint32_t calls_continued(const struct filtered *previous, const struct filtered *current,
-                                uint32_t continued)
-{
-    uint32_t count = 0;
-    for (; count < MIN(previous->frames.count, current->frames.count); count++) {
-        uint32_t origin = current->origins.at[count];
-        bool is_same = origin == ORIGIN_ADDED
-                           ? current->frames.at[count] == previous->frames.at[count]
-                           : origin < continued;
-        if (!is_same || origin != previous->origins.at[count])
-            break;
-    }
-    return count;
-}
-
-static void filter_steps(struct filter *filter)
-{
-    const struct rewrite *rewrite = &filter->rewrite;
-    rk_profile *profile = rewrite->profile;
-    uint32_t *order = profile_steps_by_lane(profile);
-    uint32_t continued = 0; /* Through all the steps since the last one that was kept. */
-    for (size_t i = 0; profile_allocated(profile, order) && i < profile->steps.count; i++) {
-        struct step *step = &profile->steps.at[order[i]];
-        if (i && step->lane != profile->steps.at[order[i - 1]].lane)
-            filter->previous.frames.count = 0;
-        continued = MIN(continued, step->continues);
-        if (filter_stack(&filter->rules, &rewrite->old_stacks, rewrite->old_samples[step->sample],
-                         &filter->current) < STEP_HIDE)
-            continue;
-        step->continues = calls_continued(&filter->previous, &filter->current, continued);
-        continued = UINT32_MAX;
-        struct filtered spare = filter->previous;
-        filter->previous = filter->current;
-        filter->current = spare;
-    }
-    free(order);
+    const struct {
+        const char *option;
+        const char *const *values;
+    } lists[] = {
+        {"--time", (const char *const[]){options->time, NULL}},
+        {"--thread", options->threads},
+        {"--label", options->labels},
+        {"--focus", options->focus},
+        {"--ignore", options->ignore},
+        {"--base", options->base},
+        {"--hide", options->hide},
+        {"--rename", options->rename},
+        {"--stop-at", options->stop_at},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const char *const *value = lists[i].values; has_items(value); value++)
+            add_phrase(profile, lists[i].option, *value);
+    if (options->fold_recursion || options->fold_cycles)
+        add_phrase(profile, options->fold_cycles ? "--fold-recursion=cycles" : "--fold-recursion",
+                   NULL);
+    if (options->reverse)
+        add_phrase(profile, "--reverse", NULL);
+    char depth[16];
+    snprintf(depth, sizeof depth, "%d", options->max_depth);
+    if (options->max_depth)
+        add_phrase(profile, "--max-depth", depth);
 }
 
 static rk_status fail_empty(const rk_filter_options *options, enum filter_step step,
@@ -131,19 +93,36 @@ static rk_status fail_empty(const rk_filter_options *options, enum filter_step s
                      steps[step].values[0], steps[step].values[1] ? " ..." : "", steps[step].cause);
 }
 
-static rk_status rewrite_profile(struct filter *filter, rk_profile *profile, rk_error *error)
+/* `is_selected` has room for every sample if there is a selection, and is NULL otherwise. */
+static rk_status apply_rules(struct frame_rules *rules, bool *is_selected, rk_error *error)
 {
-    if (!rewrite_begin(&filter->rewrite, profile))
-        return profile_check(profile, error);
-    enum filter_step furthest = filter_samples(filter);
-    filter_steps(filter);
-    rewrite_finish(&filter->rewrite);
-    const rk_filter_options *options = filter->rules.options;
-    profile->is_reshaped |=
-        options->reverse || has_items(options->base) || has_items(options->hide);
-    TRY(filter->rules.status);
+    rk_profile *profile = rules->profile;
+    const rk_filter_options *options = rules->options;
+    if (is_selected)
+        TRY(select_samples(is_selected, profile, options, error));
+    enum filter_step furthest = rebuild_profile(rules, is_selected);
+    profile->is_reshaped |= options->reverse || has_items(options->base) ||
+                            has_items(options->hide) || has_items(options->stop_at) ||
+                            options->max_depth || options->fold_cycles;
+    record_selections(profile, options);
+    TRY(rules->status);
     TRY(profile_check(profile, error));
-    return furthest == STEP_COUNT ? RK_OK : fail_empty(filter->rules.options, furthest, error);
+    return furthest == STEP_COUNT ? RK_OK : fail_empty(options, furthest, error);
+}
+
+static rk_status change_stacks(rk_profile *profile, const rk_filter_options *options,
+                               rk_error *error)
+{
+    bool *is_selected = selects(options) ? array_new(profile->samples.count, sizeof(bool)) : NULL;
+    if (selects(options) && !is_selected)
+        return fail_memory(error);
+    struct frame_rules rules;
+    rk_status status = frame_rules_init(&rules, profile, options, error);
+    if (status == RK_OK)
+        status = apply_rules(&rules, is_selected, error);
+    frame_rules_free(&rules);
+    free(is_selected);
+    return status;
 }
 
 static rk_status merge_calls(rk_profile *profile, rk_error *error)
@@ -168,15 +147,11 @@ rk_status rk_filter(rk_profile *profile, const rk_filter_options *options, rk_er
     rk_filter_options copy;
     TRY(options_copy(&OPTIONS, &copy, options, error));
     options = &copy;
-    if (changes_stacks(options)) {
-        struct filter filter = {0};
-        rk_status status = frame_rules_init(&filter.rules, profile, options, error);
-        if (status == RK_OK)
-            status = rewrite_profile(&filter, profile, error);
-        frame_rules_free(&filter.rules);
-        filtered_free(&filter.current);
-        filtered_free(&filter.previous);
-        TRY(status);
-    }
-    return options->merge_calls ? merge_calls(profile, error) : RK_OK;
+    TRY(check_enum((int)options->demangling, RK_DEMANGLE_ON, "rk_demangling", error));
+    if (options->max_depth < 0)
+        return fail_with(error, RK_ERROR_ARGUMENT, "the greatest depth cannot be negative");
+    TRY(check_names(profile, options, error));
+    if (changes_stacks(options))
+        TRY(change_stacks(profile, options, error));
+    return options->merge_calls && profile->is_chart ? merge_calls(profile, error) : RK_OK;
 }

@@ -1,12 +1,14 @@
 #include "filter/frame_rules.h"
 
+#include "filter/names.h"
+
 static rk_status add_patterns(struct frame_rules *rules, const char *const *texts,
-                              enum filter_step step)
+                              enum pattern_use use)
 {
     for (; has_items(texts); texts++) {
-        struct pattern pattern = {.step = step};
+        struct pattern pattern = {.use = use};
         struct span text = span_of(*texts);
-        if (step == STEP_COUNT) {
+        if (use == USE_RENAME) {
             /* The last "=", since patterns have more use for one than names do. */
             size_t equals = span_find_last(text, "=");
             if (equals == SPAN_NOT_FOUND)
@@ -27,10 +29,11 @@ rk_status frame_rules_init(struct frame_rules *rules, rk_profile *profile,
                            const rk_filter_options *options, rk_error *error)
 {
     *rules = (struct frame_rules){.profile = profile, .options = options, .error = error};
-    TRY(add_patterns(rules, options->focus, STEP_FOCUS));
-    TRY(add_patterns(rules, options->ignore, STEP_IGNORE));
-    TRY(add_patterns(rules, options->hide, STEP_HIDE));
-    return add_patterns(rules, options->rename, STEP_COUNT);
+    TRY(add_patterns(rules, options->focus, USE_FOCUS));
+    TRY(add_patterns(rules, options->ignore, USE_IGNORE));
+    TRY(add_patterns(rules, options->hide, USE_HIDE));
+    TRY(add_patterns(rules, options->stop_at, USE_STOP));
+    return add_patterns(rules, options->rename, USE_RENAME);
 }
 
 void frame_rules_free(struct frame_rules *rules)
@@ -43,34 +46,11 @@ void frame_rules_free(struct frame_rules *rules)
     buffer_free(&rules->renamed);
 }
 
-static const char *suffix_for(const rk_filter_options *options, struct location location,
-                              struct function function)
-{
-    if (options->annotate_inlined && location.is_inlined)
-        return "_[i]";
-    if (options->annotate_kernel && function.kind == KIND_KERNEL)
-        return "_[k]";
-    if (options->annotate_jit && function.kind == KIND_JIT)
-        return "_[j]";
-    return "";
-}
-
-/* Leaves the name, with its line and suffix, in rules->name. */
+/* Leaves the name that patterns are matched against in rules->name. */
 static void annotate(struct frame_rules *rules, location_id id, bool is_waker)
 {
-    const struct symbols *symbols = &rules->profile->symbols;
-    struct location location = symbols_location(symbols, id);
-    struct function function = symbols_function(symbols, location.function);
-    struct span name = symbols_string(symbols, function.name);
-    struct span bare = name_without_suffix(name);
-    buffer_clear(&rules->name);
-    buffer_add(&rules->name, bare);
-    if (rules->options->by_line && location.line > 0)
-        buffer_printf(&rules->name, ":%jd", (intmax_t)location.line);
-    if (bare.size < name.size)
-        buffer_add(&rules->name, span_from(name, bare.size));
-    else
-        buffer_add_text(&rules->name, suffix_for(rules->options, location, function));
+    name_location(&rules->name, &rules->profile->symbols, id, rules->options, &rules->renamed);
+    struct span name = buffer_span(&rules->name);
     if (is_waker && !span_is(name, "--") && !span_ends(name, "_[w]"))
         buffer_add_text(&rules->name, "_[w]");
 }
@@ -88,15 +68,15 @@ static rk_status apply_pattern(struct frame_rules *rules, const struct pattern *
                                struct ruling *ruling)
 {
     struct span name = buffer_span(&rules->name);
-    if (pattern->step != STEP_COUNT) {
-        bool *matches = &ruling->matches[pattern->step];
+    if (pattern->use != USE_RENAME) {
+        bool *matches = &ruling->matches[pattern->use];
         return *matches ? RK_OK : regex_test(pattern->regex, name, matches, rules->error);
     }
     buffer_clear(&rules->renamed);
     TRY(regex_replace(pattern->regex, name, pattern->replacement, &rules->renamed, rules->error));
     buffer_clear(&rules->name);
     buffer_add(&rules->name, buffer_span(&rules->renamed));
-    ruling->matches[STEP_HIDE] |= rules->name.size == 0;
+    ruling->matches[USE_HIDE] |= rules->name.size == 0;
     return RK_OK;
 }
 
@@ -107,7 +87,7 @@ static rk_status reach_ruling(struct frame_rules *rules, location_id location, b
     annotate(rules, location, is_waker);
     ruling->starts_waker =
         rules->options->annotate_wakers && span_is(buffer_span(&rules->name), "--");
-    ruling->matches[STEP_BASE] = is_base(rules->options, buffer_span(&rules->name));
+    ruling->is_base = is_base(rules->options, buffer_span(&rules->name));
     for (size_t i = 0; i < rules->patterns.count; i++)
         TRY(apply_pattern(rules, &rules->patterns.at[i], ruling));
     ruling->result = symbols_rename(symbols, location, buffer_span(&rules->name));

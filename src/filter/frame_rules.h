@@ -10,17 +10,20 @@
 /* The steps that can drop a sample, in their order. */
 enum filter_step { STEP_LABEL, STEP_FOCUS, STEP_IGNORE, STEP_BASE, STEP_HIDE, STEP_COUNT };
 
+enum pattern_use { USE_FOCUS, USE_IGNORE, USE_HIDE, USE_STOP, USE_RENAME };
+
 struct ruling {
     location_id result; /* Annotated and renamed. */
     string_id name;     /* The result's. */
-    bool matches[STEP_COUNT];
+    bool matches[USE_RENAME];
+    bool is_base;
     bool starts_waker; /* It is the "--" before a waker's stack. */
     bool is_known;
 };
 
 struct pattern {
     struct regex *regex;
-    enum filter_step step; /* STEP_COUNT for a renaming. */
+    enum pattern_use use;
     struct span replacement;
 };
 

@@ -22,17 +22,35 @@ static bool has_label(const rk_profile *profile, struct labels labels, struct sp
     return false;
 }
 
-bool labels_match(const rk_profile *profile, labels_id set, const char *const *wanted,
-                  struct buffer *scratch)
+bool label_rules_init(struct label_rules *rules, rk_profile *profile,
+                      const rk_filter_options *options)
 {
-    for (; wanted && *wanted; wanted++)
-        if (!has_label(profile, profile_labels(profile, set), span_of(*wanted), scratch))
+    *rules = (struct label_rules){.profile = profile, .options = options};
+    while (options->label_roots && options->label_roots[rules->root_count])
+        rules->root_count++;
+    rules->roots = array_new(intern_count(&profile->label_sets), sizeof *rules->roots);
+    return rules->roots;
+}
+
+void label_rules_free(struct label_rules *rules)
+{
+    if (rules->scratch.failed)
+        profile_allocated(rules->profile, false);
+    free(rules->roots);
+    buffer_free(&rules->scratch);
+}
+
+bool label_rules_match(struct label_rules *rules, labels_id set)
+{
+    for (const char *const *wanted = rules->options->labels; wanted && *wanted; wanted++)
+        if (!has_label(rules->profile, profile_labels(rules->profile, set), span_of(*wanted),
+                       &rules->scratch))
             return false;
     return true;
 }
 
-location_id label_location(rk_profile *profile, labels_id set, const char *key,
-                           struct buffer *scratch)
+static location_id label_location(rk_profile *profile, labels_id set, const char *key,
+                                  struct buffer *scratch)
 {
     struct labels labels = profile_labels(profile, set);
     size_t found = 0;
@@ -47,4 +65,14 @@ location_id label_location(rk_profile *profile, labels_id set, const char *key,
     if (!found)
         buffer_add_text(scratch, "=N/A");
     return symbols_add_named(&profile->symbols, buffer_span(scratch));
+}
+
+stack_id label_rules_roots(struct label_rules *rules, labels_id set)
+{
+    stack_id *roots = &rules->roots[set];
+    for (uint32_t i = *roots ? rules->root_count : 0; i < rules->root_count; i++)
+        *roots = stacks_add_frame(
+            &rules->profile->stacks, *roots,
+            label_location(rules->profile, set, rules->options->label_roots[i], &rules->scratch));
+    return *roots;
 }

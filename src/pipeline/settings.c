@@ -9,6 +9,7 @@ void settings_init(struct settings *settings, enum command command)
         .command = command,
         .collapse = rk_collapse_options_default(),
         .calls = UNSET,
+        .recursion = UNSET,
         .guess = rk_guess_options_default(),
         .filter = rk_filter_options_default(),
         .tree = rk_tree_options_default(),
@@ -55,7 +56,7 @@ void settings_free(struct settings *settings)
         &settings->inputs, &settings->reader_options, &settings->labels,  &settings->label_roots,
         &settings->focus,  &settings->ignore,         &settings->base,    &settings->hide,
         &settings->rename, &settings->tool_values,    &settings->outputs, &settings->references,
-        &settings->watch};
+        &settings->watch,  &settings->threads,        &settings->stop_at};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         string_list_free(lists[i]);
     buffer_free(&settings->fingerprint);
@@ -76,6 +77,13 @@ static void settle_filter(struct settings *settings)
     filter->base = items_of(&settings->base);
     filter->hide = items_of(&settings->hide);
     filter->rename = items_of(&settings->rename);
+    filter->threads = items_of(&settings->threads);
+    filter->stop_at = items_of(&settings->stop_at);
+    filter->fold_recursion = settings->recursion == 0;
+    filter->fold_cycles = settings->recursion == 1;
+    filter->by_file = settings->granularity == 2;
+    if (settings->demangles || !settings->is_compat)
+        filter->demangling = settings->demangles ? RK_DEMANGLE_ON : RK_DEMANGLE_SUGGEST;
     filter->base_outermost = settings->base_match == 1;
     filter->by_line = settings->granularity == 1;
     filter->merge_calls = settings->calls == 1;
@@ -108,6 +116,8 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settle_picture(settings);
     settings->collapse.reader_options = items_of(&settings->reader_options);
     settings->collapse.split_samples = settings->calls == 0;
+    settings->collapse.keep_times = settings->filter.time != NULL;
+    settings->collapse.keep_threads = settings->threads.count > 0;
     settings->collapse.keep_evidence = repairs;
     settings->collapse.keep_call_sites = repairs || settings->filter.by_line;
     /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */

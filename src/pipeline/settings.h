@@ -32,14 +32,16 @@ struct settings {
     rk_collapse_options collapse;
     string_list reader_options;
     int calls;       /* 0 to split, 1 to merge. */
-    int granularity; /* 0 for functions, 1 for lines. */
+    int granularity; /* 0 for functions, 1 for lines, 2 for files. */
+    bool demangles;
 
     rk_guess_options guess;
     const char *repair_report;
     string_list references;
 
     rk_filter_options filter;
-    string_list labels, label_roots, focus, ignore, base, hide, rename;
+    string_list labels, label_roots, focus, ignore, base, hide, rename, threads, stop_at;
+    int recursion;  /* 0 to fold direct recursion, 1 for cycles too. */
     int base_match; /* 0 for the innermost, 1 for the outermost. */
 
     rk_tree_options tree;
