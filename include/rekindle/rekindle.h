@@ -8,6 +8,7 @@
 #ifndef REKINDLE_REKINDLE_H
 #define REKINDLE_REKINDLE_H
 
+#include <rekindle/builder.h>
 #include <rekindle/collapse.h>
 #include <rekindle/export.h>
 #include <rekindle/filter.h>
@@ -15,6 +16,8 @@
 #include <rekindle/layout.h>
 #include <rekindle/render.h>
 #include <rekindle/report.h>
+#include <rekindle/runs.h>
+#include <rekindle/samples.h>
 #include <rekindle/tree.h>
 
 #endif

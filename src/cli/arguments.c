@@ -55,6 +55,22 @@ static bool is_choice_of(const struct option *option, const char *word)
     return false;
 }
 
+static bool has_item(const string_list *list, const char *text)
+{
+    return span_is_any(span_of(text), (const char *const *)list->at, list->count);
+}
+
+static rk_status watch_for_repeats(struct settings *settings, const struct option *option,
+                                   rk_error *error)
+{
+    if (!option->value || option->apply == add_item ||
+        has_item(&settings->repeated_options, option->name))
+        return RK_OK;
+    bool is_repeat = has_item(&settings->single_options, option->name);
+    return string_list_add(is_repeat ? &settings->repeated_options : &settings->single_options,
+                           span_of(option->name), error);
+}
+
 rk_status handle_own_flag(struct arguments *arguments, struct flag flag, const void *context)
 {
     (void)context;
@@ -69,6 +85,7 @@ rk_status handle_own_flag(struct arguments *arguments, struct flag flag, const v
     if (!(option->traits & OPTION_VALUE_IS_OPTIONAL) ||
         (!(option->traits & OPTION_VALUE_NEEDS_EQUALS) && is_choice_of(option, *arguments->next)))
         TRY(take_value(arguments, &flag, option->value != NULL));
+    TRY(watch_for_repeats(arguments->settings, option, arguments->error));
     char spelling[40];
     snprintf(spelling, sizeof spelling, "--%s", option->name);
     return option_apply(arguments->settings, option, flag.value, spelling, arguments->error);

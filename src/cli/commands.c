@@ -10,6 +10,22 @@ struct run {
     rk_report *report;
 };
 
+/* A compat tool does as its model does. */
+static rk_status refuse_zeros(const rk_profile *profile, const struct settings *settings,
+                              rk_error *error)
+{
+    if (settings->is_compat || rk_profile_is_differential(profile) ||
+        rk_profile_total(profile) != 0)
+        return RK_OK;
+    const string_list *inputs = &settings->inputs;
+    return fail_with(
+        error, RK_ERROR_EMPTY, "%s%s: there is nothing to show: every weight of %s is zero%s",
+        inputs->count ? inputs->at[0] : "standard input", inputs->count > 1 ? " and others" : "",
+        rk_profile_sample_type(profile),
+        rk_sample_type(profile, 1, NULL, NULL) ? "; 'rekindle info' lists the other sample types"
+                                               : "");
+}
+
 static rk_status read_and_write(struct run *run, rk_error *error)
 {
     struct settings *settings = run->settings;
@@ -22,6 +38,7 @@ static rk_status read_and_write(struct run *run, rk_error *error)
     if (status != RK_ERROR_MEMORY)
         print_notes(settings, run->profile);
     TRY(status);
+    TRY(refuse_zeros(run->profile, settings, error));
     if (kinds == TARGET_REPORT)
         TRY(rk_report_build(&run->report, run->profile, &settings->report, error));
     return write_results(&(struct results){run->profile, run->report, settings->layout},

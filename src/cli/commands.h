@@ -7,6 +7,8 @@
 /* render, convert and top: they merge their inputs into one profile, and write that. */
 rk_status run_command(struct settings *settings, rk_error *error);
 
+rk_status run_info(struct settings *settings, rk_error *error);
+
 /* Sets `falls_short` if a gate has failed. */
 rk_status run_diff(struct settings *settings, bool *falls_short, rk_error *error);
 

@@ -11,6 +11,7 @@ const struct command_info COMMANDS[] = {
     {"convert", "[FILE...] [-o OUT]", "Write folded stacks or pprof", CONVERT},
     {"diff", "BEFORE AFTER [-o OUT]", "Draw, report or gate on what changed", DIFF},
     {"top", "[FILE...]", "List the heaviest functions", TOP},
+    {"info", "[FILE...]", "Say what each file holds", INFO},
     {"batch", "PATH... -o DIR", "Make a gallery of folders and archives", BATCH},
     {"compat", "TOOL [ARG...]", "Act as flamegraph.pl, inferno or their kin", 0},
     {"formats", "", "List what is read and written", 0},

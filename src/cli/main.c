@@ -48,6 +48,9 @@ static rk_status run_settings(struct settings *settings, const struct tool *tool
         if (!tool)
             TRY(refuse_late_command(settings, error));
         TRY(settings_settle(settings, error));
+        TRY(refine_load_references(settings, error));
+        if (settings->command == INFO)
+            return run_info(settings, error);
         if (settings->command == BATCH)
             return run_batch(settings, falls_short, error);
         return settings->command == DIFF ? run_diff(settings, falls_short, error)
@@ -114,6 +117,7 @@ int main(int count, char **words)
         status = run_tool(&arguments, &falls_short);
     else
         status = run_own_command(&arguments, &falls_short);
+    refine_free_references(&settings);
     settings_free(&settings);
 
     if (status == RK_OK)

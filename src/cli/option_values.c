@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-_Static_assert(sizeof(rk_repair) == sizeof(int), "set_choice() stores enums as ints");
+_Static_assert(sizeof(rk_theme) == sizeof(int), "set_choice() stores enums as ints");
 
 static void *field(struct settings *settings, const struct option *option)
 {

@@ -1,7 +1,8 @@
 #include "cli/options.h"
 
 enum {
-    ANY = RENDER | CONVERT | DIFF | TOP | BATCH,
+    REPAIRING = RENDER | CONVERT | DIFF | TOP | BATCH,
+    ANY = REPAIRING | INFO,
     DRAWING = RENDER | DIFF | BATCH,
     ORDERED = RENDER | CONVERT | BATCH,
     INCIDENTAL = OPTION_IS_INCIDENTAL
@@ -42,13 +43,13 @@ const struct option OPTIONS[] = {
     {"threads", "N", ANY, set_count, AT(collapse.threads), "The older name of --jobs", 0, INCIDENTAL},
 
     HEADING("Repair"),
-    {"repair", "auto|all|off", ANY, set_choice, AT(guess.mode), "Restore the callers of truncated stacks (default: auto, but off for convert)", 0, OPTION_VALUE_IS_OPTIONAL},
-    OPTION("repair-from", "FILE", ANY, add_item, AT(references), "Take callers, but no weight, from this profile too; repeatable"),
-    OPTION("repair-overlap", "N", ANY, set_count, AT(guess.overlap), "The fewest frames that a join must share"),
+    {"repair", "auto|all|off", REPAIRING, set_choice, AT(repair), "Restore the callers of truncated stacks (default: auto, but off for convert)", 0, OPTION_VALUE_IS_OPTIONAL},
+    OPTION("repair-from", "FILE", REPAIRING, add_item, AT(references), "Take callers, but no weight, from this profile too; repeatable"),
+    OPTION("repair-overlap", "N", REPAIRING, set_count, AT(guess.overlap), "The fewest frames that a join must share"),
     OPTION("repair-depth", "N", ANY, set_count, AT(guess.depth), "The profiler's depth limit"),
     OPTION("repair-keep", "N", ANY, set_count, AT(guess.context), "How many leading frames name a process or thread"),
-    OPTION("repair-confidence", "P", ANY, set_number, AT(guess.confidence), "Make no join of a confidence below this, from 0 to 1"),
-    OPTION("repair-report", "FILE", ANY & ~BATCH, set_text, AT(repair_report), "Write the evidence and every join, as JSON"),
+    OPTION("repair-confidence", "P", REPAIRING, set_number, AT(guess.confidence), "Make no join of a confidence below this, from 0 to 1"),
+    OPTION("repair-report", "FILE", REPAIRING & ~BATCH, set_text, AT(repair_report), "Write the evidence and every join, as JSON"),
 
     HEADING("Filters"),
     OPTION("time", "FROM..TO", ANY, set_text, AT(filter.time), "Keep this range of the recording, such as 250ms..1.5s, 2m.. or ..75%"),
@@ -115,8 +116,8 @@ const struct option OPTIONS[] = {
     OPTION("watch", "REGEX", DIFF, add_item, AT(watch), "Gate on the total share of each matching function instead; repeatable"),
 
     HEADING("Reports"),
-    OPTION("format", "text|markdown|json", DIFF | TOP, set_choice, AT(report_format), "The report's format"),
-    OPTION("rows", "N", DIFF | TOP, set_count, AT(report.rows), "The most functions in a table, or 0 for all (default: 20)"),
+    OPTION("format", "text|markdown|json", DIFF | TOP | INFO, set_choice, AT(report_format), "The report's format"),
+    OPTION("rows", "N", DIFF | TOP | INFO, set_count, AT(report.rows), "The most rows in a table, or 0 for all (default: 20)"),
     OPTION("by-total", NULL, DIFF | TOP, set_true, AT(report.by_total), "Rank by total weight, and not own"),
 
     HEADING("Batch"),

@@ -1,6 +1,24 @@
 #include "collapse/reading.h"
 
 #include "util/limits.h"
+#include "util/options.h"
+
+static const rk_collapse_options DEFAULTS = {.version = RK_COLLAPSE_OPTIONS_VERSION};
+static const struct options_type OPTIONS = {
+    &DEFAULTS,
+    sizeof DEFAULTS,
+    {END_OF(rk_collapse_options, progress_context), END_OF(rk_collapse_options, keep_evidence)}};
+
+rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version)
+{
+    return options_init(&OPTIONS, options, version);
+}
+
+rk_status collapse_options_copy(rk_collapse_options *copy, const rk_collapse_options *given,
+                                rk_error *error)
+{
+    return options_copy(&OPTIONS, copy, given, error);
+}
 
 void reading_free(struct reading *reading)
 {

@@ -31,6 +31,10 @@ struct reading {
     rk_status text_status;
 };
 
+/* Fills `copy` from a caller's options of any version, or from NULL. */
+rk_status collapse_options_copy(rk_collapse_options *copy, const rk_collapse_options *given,
+                                rk_error *error);
+
 void reading_free(struct reading *reading);
 
 /* The value of a reader option: "" if it has none, and NULL if it was not given. */
@@ -53,6 +57,10 @@ void damage_add(struct damage *damage, uint64_t line, const char *format, ...) P
 /* Tells the user something about this input. */
 #define reading_note(reading, format, ...)                                                         \
     profile_note((reading)->profile, "%s: " format, (reading)->name, __VA_ARGS__)
+
+/* The same for a sign that the result is wrong. The program prints it even under --quiet. */
+#define reading_warn(reading, format, ...)                                                         \
+    profile_note((reading)->profile, "warning: %s: " format, (reading)->name, __VA_ARGS__)
 
 /* Says how many idle samples or threads were hidden, if any were. */
 void reading_note_idle(struct reading *reading, uint64_t count, const char *noun);

@@ -19,8 +19,10 @@ static struct sample kept_part(rk_profile *profile, struct sample sample)
 
 static void add_step(rk_profile *profile, sample_id sample, const struct observation *observation)
 {
+    bool knows_calls = observation->timing == TIMING_CALLS || observation->limits_calls;
     profile_add_step(profile, (struct step){sample, observation->sample.lane,
-                                            observation->continues, observation->timing});
+                                            knows_calls ? observation->continues : UINT32_MAX,
+                                            observation->timing});
     if (observation->timing != TIMING_NONE)
         profile_set_step_time(profile, observation->time);
     for (size_t i = 0; i < observation->value_count; i++)
@@ -41,8 +43,7 @@ void recording_add(rk_profile *profile, const struct observation *observation)
             time.length = 0;
         timeline_extend(profile, time);
         if (profile->evidence.is_kept && profile->fault == RK_OK)
-            evidence_add_sighting(profile, id,
-                                  (struct sighting){true, time.start, time.start + time.length});
+            evidence_add_time(profile, id, time);
     }
     if (profile->timeline.is_kept)
         add_step(profile, id, observation);
@@ -73,17 +74,21 @@ static void drop_other_types(rk_profile *profile)
 }
 
 /* Times cannot be used unless every step has one. */
-static void settle_times(rk_profile *profile)
+static void drop_partial_times(rk_profile *profile)
 {
     struct timeline *timeline = &profile->timeline;
     for (size_t i = 0; i < profile->steps.count; i++)
         if (profile->steps.at[i].timing == TIMING_NONE)
             vec_free(&timeline->times);
+}
+
+static void count_from_start(rk_profile *profile)
+{
+    struct timeline *timeline = &profile->timeline;
     for (size_t i = 0; i < timeline->times.count; i++)
         timeline->times.at[i].start -= timeline->extent.start;
     evidence_shift_times(&profile->evidence, timeline->extent.start);
     timeline->extent.start = 0;
-    timeline_close(profile);
 }
 
 struct placed_step {
@@ -187,10 +192,12 @@ static void settle_calls(rk_profile *profile, bool splits)
 {
     struct step *steps = profile->steps.at;
     for (size_t i = 0; i < profile->steps.count; i++) {
-        if (!i || steps[i].lane != steps[i - 1].lane)
+        if (!profile->is_chart || !i || steps[i].lane != steps[i - 1].lane) {
             steps[i].continues = 0;
-        else if (steps[i].timing != TIMING_CALLS)
-            steps[i].continues = frames_continued(profile, i, splits);
+        } else if (steps[i].timing != TIMING_CALLS) {
+            uint32_t equal = frames_continued(profile, i, splits);
+            steps[i].continues = MIN(steps[i].continues, equal);
+        }
     }
 }
 
@@ -200,12 +207,15 @@ void recording_finish(rk_profile *profile, struct recording_traits traits)
         drop_other_types(profile);
     if (profile->fault != RK_OK)
         return;
-    settle_times(profile);
-    if (!profile->is_chart || !profile->steps.count || traits.knows_calls)
+    drop_partial_times(profile);
+    if (!traits.counts_from_start)
+        count_from_start(profile);
+    timeline_close(profile);
+    if (!profile->steps.count || traits.knows_calls)
         return;
     if (profile->timeline.times.count || profile->lane_count > 1)
         sort_steps(profile);
-    if (profile->fault == RK_OK && profile->timeline.times.count)
+    if (profile->fault == RK_OK && profile->is_chart && profile->timeline.times.count)
         settle_lengths(profile);
     if (profile->fault == RK_OK)
         settle_calls(profile, traits.splits_samples);

@@ -19,6 +19,7 @@ struct observation {
      * it stands for, or 0 to have that estimated from the gaps between samples. */
     struct interval time;
     uint32_t continues; /* For TIMING_CALLS, as in a step. Those must come in time order. */
+    bool limits_calls;  /* With another timing, `continues` is the most frames that can go on. */
 };
 
 /* The observation of a sample that has just one value, in the first column. */
@@ -31,6 +32,7 @@ void recording_add(rk_profile *profile, const struct observation *observation);
 struct recording_traits {
     bool splits_samples; /* A sample that repeats the last one's stack is a new call of its leaf. */
     bool interleaves_types; /* Each sample type has samples of its own, as perf's events do. */
+    bool counts_from_start; /* Its times already count from the recording's start. */
     bool knows_calls;       /* Every step already says which calls go on. */
 };
 

@@ -1,6 +1,9 @@
 #include "pipeline/output.h"
 
+#include "util/index.h"
 #include "util/limits.h"
+#include "util/stream.h"
+#include "util/vec.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,30 +59,82 @@ static rk_status write_and_close(const struct job *job, FILE *out)
     return status == RK_ERROR_IO ? error_locate(job->error, status, job->path) : status;
 }
 
-/* `existing` describes the file that is to be replaced, or is NULL. */
+/* A file that is written under a name of its own, and then renamed into place. It is made at the
+ * first write, so that an interrupt during the work before that ends the program at once. */
+struct partial {
+    const char *path;
+    const struct stat *existing; /* The file that it is to replace, or NULL. */
+    int file;
+    bool has_begun;
+    sigset_t signals;
+    int failure; /* The first errno. */
+};
+
+static bool partial_begin(struct partial *partial)
+{
+    if (!partial->has_begun) {
+        partial->has_begun = true;
+        hold_interrupts(&partial->signals);
+        unlink(partial->path);
+        partial->file = open(partial->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        partial->failure = partial->file < 0 ? errno : 0;
+        if (partial->file >= 0 && partial->existing)
+            fchmod(partial->file, partial->existing->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+    if (!partial->failure && is_interrupted())
+        partial->failure = EINTR;
+    errno = partial->failure;
+    return !partial->failure;
+}
+
+/* Small pieces let an interrupt be noticed soon. */
+static ptrdiff_t partial_write(void *context, const void *bytes, size_t size)
+{
+    struct partial *partial = context;
+    ssize_t written = partial_begin(partial) ? write(partial->file, bytes, MIN(size, MIB(1))) : -1;
+    partial->failure = written < 0 ? errno : 0;
+    return written;
+}
+
+static rk_status partial_end(struct partial *partial, const struct job *job, const char *target,
+                             rk_status status)
+{
+    if (status == RK_OK)
+        partial_begin(partial);
+    if (!partial->has_begun)
+        return status;
+    if (partial->file >= 0 && close(partial->file) != 0 && !partial->failure)
+        partial->failure = errno;
+    if (status == RK_OK && !partial->failure && rename(partial->path, target) != 0)
+        partial->failure = errno;
+    if (partial->failure)
+        status = fail_with(job->error, RK_ERROR_IO, "%s: %s%s", job->path,
+                           partial->file < 0 ? "" : "cannot write: ", strerror(partial->failure));
+    if (status != RK_OK)
+        unlink(partial->path);
+    release_interrupts(&partial->signals);
+    return status;
+}
+
+/* The target's own name may be as long as a name can be, so the partial one is made of its hash. */
 static rk_status write_beside(const struct job *job, const char *target,
                               const struct stat *existing)
 {
-    struct buffer partial = {0};
-    buffer_printf(&partial, "%s.%jd" PARTIAL_SUFFIX, target, (intmax_t)getpid());
-    if (partial.failed)
-        return fail_memory(job->error);
-
-    sigset_t signals;
-    hold_interrupts(&signals);
-    unlink(buffer_text(&partial));
-    FILE *out = fopen(buffer_text(&partial), "wbx");
-    if (out && existing)
-        fchmod(fileno(out), existing->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    rk_status status = write_and_close(job, out);
-    if (status == RK_OK && is_interrupted())
-        status = fail_with(job->error, RK_ERROR_IO, "interrupted");
-    if (status == RK_OK && rename(buffer_text(&partial), target) != 0)
-        status = fail_errno(job->error, job->path);
-    if (status != RK_OK)
-        unlink(buffer_text(&partial));
-    buffer_free(&partial);
-    release_interrupts(&signals);
+    struct span name = span_base_name(span_of(target));
+    struct buffer path = {0};
+    buffer_add(&path, span_between(target, name.at));
+    buffer_printf(&path, "%016jx.%jd" PARTIAL_SUFFIX, (uintmax_t)XXH3_64bits(name.at, name.size),
+                  (intmax_t)getpid());
+    struct partial partial = {.path = buffer_text(&path), .existing = existing};
+    struct stream stream;
+    rk_status status = path.failed ? fail_memory(job->error)
+                                   : stream_open(&stream, partial_write, &partial, job->error);
+    if (status == RK_OK) {
+        status =
+            stream_close(&stream, job->write(stream.file, job->context, job->error), job->error);
+        status = partial_end(&partial, job, target, status);
+    }
+    buffer_free(&path);
     return status;
 }
 

@@ -22,7 +22,50 @@ static rk_status read_profile(rk_profile **profile, const struct settings *setti
     options.progress_context = &progress;
     rk_status status = rk_collapse_file(profile, path, &options, error);
     progress_clear(&progress);
+    if (status != RK_OK || !settings->filter.time || rk_profile_has_times(*profile))
+        return status;
+    status =
+        fail_with(error, RK_ERROR_DATA,
+                  "%s: --time cannot be used: this %s profile has no times for its samples",
+                  is_standard_stream(path) ? "standard input" : path, rk_profile_format(*profile));
+    rk_profile_free(*profile);
+    *profile = NULL;
     return status;
+}
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat about;
+    return !is_standard_stream(path) && stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+static bool has_sample_type(const rk_profile *profile, const char *name)
+{
+    for (size_t i = 0; rk_sample_type(profile, i, NULL, NULL); i++)
+        if (strcmp(rk_sample_type(profile, i, NULL, NULL), name) == 0)
+            return true;
+    return false;
+}
+
+/* A later file is weighed as the first is, if it has that sample type. Folded text calls any
+ * weights "samples", so that name alone is no reason to change. */
+static rk_status read_like(rk_profile **profile, const rk_profile *first,
+                           const struct settings *settings, const char *path, rk_error *error)
+{
+    TRY(read_profile(profile, settings, path, error));
+    const char *type = first ? rk_profile_sample_type(first) : "samples";
+    if (strcmp(type, "samples") == 0 || strcmp(type, rk_profile_sample_type(*profile)) == 0 ||
+        settings->collapse.sample_type || !has_sample_type(*profile, type) ||
+        !can_be_read_again(path))
+        return RK_OK;
+    rk_error note;
+    error_set(&note, RK_OK, "%s: using %s, as for the first file, and not its default, %s", path,
+              type, rk_profile_sample_type(*profile));
+    print_note(settings, note.message);
+    rk_profile_free(*profile);
+    struct settings alike = *settings;
+    alike.collapse.sample_type = type;
+    return read_profile(profile, &alike, path, error);
 }
 
 rk_status absorb_profile(rk_profile **sum, rk_profile *profile, const char *name, rk_error *error)
@@ -42,7 +85,7 @@ static rk_status add_profile(rk_profile **sum, const struct settings *settings, 
                              bool is_last, bool *is_mixed, rk_error *error)
 {
     rk_profile *profile = NULL;
-    rk_status status = read_profile(&profile, settings, path, error);
+    rk_status status = read_like(&profile, *sum, settings, path, error);
     bool adds_nothing =
         status == RK_ERROR_EMPTY || (status == RK_ERROR_DATA && settings->is_compat &&
                                      settings->command == RENDER && !settings->collapse.strict);
@@ -53,12 +96,6 @@ static rk_status add_profile(rk_profile **sum, const struct settings *settings, 
     TRY(status);
     *is_mixed |= *sum && rk_profile_is_differential(*sum) != rk_profile_is_differential(profile);
     return absorb_profile(sum, profile, path, error);
-}
-
-static bool can_be_read_again(const char *path)
-{
-    struct stat about;
-    return !is_standard_stream(path) && stat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
 static rk_status read_all(rk_profile **profile, const struct settings *settings, char *const *paths,

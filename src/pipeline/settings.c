@@ -9,6 +9,7 @@ void settings_init(struct settings *settings, enum command command)
         .command = command,
         .collapse = rk_collapse_options_default(),
         .calls = UNSET,
+        .repair = UNSET,
         .recursion = UNSET,
         .guess = rk_guess_options_default(),
         .filter = rk_filter_options_default(),
@@ -20,7 +21,6 @@ void settings_init(struct settings *settings, enum command command)
         .report = rk_report_options_default(),
         .report_format = UNSET,
     };
-    settings->guess.mode = command == CONVERT ? RK_REPAIR_OFF : RK_REPAIR_AUTO;
 }
 
 rk_status string_list_add(string_list *list, struct span text, rk_error *error)
@@ -52,11 +52,23 @@ void string_list_free(string_list *list)
 
 void settings_free(struct settings *settings)
 {
-    string_list *lists[] = {
-        &settings->inputs, &settings->reader_options, &settings->labels,  &settings->label_roots,
-        &settings->focus,  &settings->ignore,         &settings->base,    &settings->hide,
-        &settings->rename, &settings->tool_values,    &settings->outputs, &settings->references,
-        &settings->watch,  &settings->threads,        &settings->stop_at};
+    string_list *lists[] = {&settings->inputs,
+                            &settings->reader_options,
+                            &settings->labels,
+                            &settings->label_roots,
+                            &settings->focus,
+                            &settings->ignore,
+                            &settings->base,
+                            &settings->hide,
+                            &settings->rename,
+                            &settings->tool_values,
+                            &settings->outputs,
+                            &settings->references,
+                            &settings->watch,
+                            &settings->threads,
+                            &settings->stop_at,
+                            &settings->single_options,
+                            &settings->repeated_options};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         string_list_free(lists[i]);
     buffer_free(&settings->fingerprint);
@@ -103,13 +115,25 @@ static void settle_picture(struct settings *settings)
 
 rk_status settings_settle(struct settings *settings, rk_error *error)
 {
+    for (size_t i = 0; i < settings->repeated_options.count; i++) {
+        rk_error note;
+        error_set(&note, RK_OK, "--%s is given more than once; only the last counts",
+                  settings->repeated_options.at[i]);
+        print_note(settings, note.message);
+    }
+    if (settings->repair != UNSET)
+        settings->guess.mode = (rk_repair)settings->repair;
+    else if (settings->command == CONVERT && !settings->references.count)
+        settings->guess.mode = RK_REPAIR_OFF;
     bool repairs = settings->guess.mode != RK_REPAIR_OFF;
+    if (settings->references.count && !repairs)
+        return fail_with(error, RK_ERROR_ARGUMENT, "--repair-from cannot go with --repair=off");
     if (settings->repair_report && !repairs)
         return fail_with(error, RK_ERROR_ARGUMENT, "--repair-report needs --repair");
     if (settings->fingerprint.failed)
         return fail_memory(error);
-    if (settings->command == BATCH && settings->outputs.count > 1)
-        return fail_with(error, RK_ERROR_ARGUMENT, "batch writes one folder, so it takes one -o");
+    if ((settings->command & (BATCH | INFO)) && settings->outputs.count > 1)
+        return fail_with(error, RK_ERROR_ARGUMENT, "this command takes only one -o");
     settings->output = settings->outputs.count ? vec_last(&settings->outputs) : NULL;
     settings->report.watch = settings->watch.count ? vec_last(&settings->watch) : NULL;
     settle_filter(settings);
@@ -124,14 +148,15 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     const rk_guess_options *guess = &settings->guess;
     settings->collapse.keep_guesses = guess->mode == RK_REPAIR_AUTO && settings->command != DIFF &&
                                       !guess->overlap && !guess->depth && guess->context < 0 &&
-                                      guess->confidence == 0 && !settings->repair_report;
+                                      guess->confidence == 0 && !settings->repair_report &&
+                                      !settings->references.count;
     settings->report.count_name = settings->layout.count_name;
     return RK_OK;
 }
 
 void print_note(const struct settings *settings, const char *note)
 {
-    if (note && !settings->is_quiet)
+    if (note && (!settings->is_quiet || span_starts(span_of(note), "warning: ")))
         fprintf(stderr, "rekindle: %s\n", note);
 }
 

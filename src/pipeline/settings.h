@@ -10,7 +10,7 @@
 enum exit_status { EXIT_OK, EXIT_SHORTFALL, EXIT_ERROR };
 
 /* Bits, so that an option can name all that take it. */
-enum command { RENDER = 1, CONVERT = 2, DIFF = 4, TOP = 8, BATCH = 16 };
+enum command { RENDER = 1, CONVERT = 2, DIFF = 4, TOP = 8, BATCH = 16, INFO = 32 };
 
 /* The value of a choice that was not made. */
 enum { UNSET = -1 };
@@ -35,6 +35,7 @@ struct settings {
     int granularity; /* 0 for functions, 1 for lines, 2 for files. */
     bool demangles;
 
+    int repair; /* An rk_repair. */
     rk_guess_options guess;
     const char *repair_report;
     string_list references;
@@ -73,7 +74,9 @@ struct settings {
     bool draws_errors;
     string_list tool_values; /* Those that it has put together, for options to borrow. */
 
-    struct buffer fingerprint; /* Every option that can change a picture. */
+    string_list single_options;   /* Those given so far that keep only one value, */
+    string_list repeated_options; /* and those of them that were given again. */
+    struct buffer fingerprint;    /* Every option that can change a picture. */
 };
 
 void settings_init(struct settings *settings, enum command command);
@@ -82,7 +85,8 @@ void settings_free(struct settings *settings);
 /* Works out what follows from several options together. */
 rk_status settings_settle(struct settings *settings, rk_error *error);
 
-/* Prints a line on standard error, unless the user has asked for quiet. */
+/* Prints a line on standard error, unless the user has asked for quiet. A warning, which says that
+ * the result is probably wrong, is printed even then. */
 void print_note(const struct settings *settings, const char *note);
 void print_notes(const struct settings *settings, const rk_profile *profile);
 

@@ -50,7 +50,7 @@ test('the manual has every option, format and tool', () => {
     read(root, 'docs/command-line.md'),
     read(root, 'docs/rekindle.1').replaceAll('\\-', '-'),
   ];
-  for (const command of ['render', 'convert', 'diff', 'top', 'batch']) {
+  for (const command of ['render', 'convert', 'diff', 'top', 'info', 'batch']) {
     for (const [, option] of rekindle([command, '--help']).stdout.matchAll(
       /^ {2}(?:-., )?(--[\w-]+)/gm,
     )) {

@@ -12,7 +12,8 @@ const golden = path.join(root, 'golden');
 function withoutViewer(output) {
   return output
     .replace(/^<(script|style)>[^]*?^]]><\/\1>\n/gm, '')
-    .replace(/(class="rekindle-data">)[^<]*/g, '$1');
+    .replace(/(class="rekindle-data">)[^<]*/g, '$1')
+    .replace(/(id="rekindle-view">)[^<]*/, '$1');
 }
 
 function assertGolden(output, file) {
