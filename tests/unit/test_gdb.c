@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -93,6 +93,15 @@ TEST(numbered_prose_is_not_claimed)
     assert_refused("#0 reason (really)\n#1 call main ()\n", NULL, RK_ERROR_NOT_PROFILE, "profile");
 }
 
+TEST(each_thread_is_a_lane)
+{
+    assert_threads("Thread 2 (Thread 0x7f (LWP 71) \"io (1)\"):\n#0  f () at a.c:1\n"
+                   "Thread 1 (process 70):\n#0  f () at a.c:1\n"
+                   "Thread 3 (Thread 0x1503 of process 9):\n#0  f () at a.c:1\n"
+                   "Thread 2 (Thread 0x7f (LWP 71) \"io (1)\"):\n#0  g () at a.c:1\n",
+                   "-1/71 io (1)\n70/70 \n-1/3 \n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_limited_backtrace_is_marked_as_cut),
         cmocka_unit_test(damaged_backtraces_are_reported),
         cmocka_unit_test(numbered_prose_is_not_claimed),
+        cmocka_unit_test(each_thread_is_a_lane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -102,6 +102,127 @@ TEST(the_waits_of_newer_jdks_are_idle_too)
     assert_reads_as(text, NULL, "copies;IOUtil.read;SocketDispatcher.read0 1\n");
 }
 
+TEST(the_waits_of_other_systems_are_idle)
+{
+    const char *text = THREAD("mac", "RUNNABLE") AT("sun.nio.ch.KQueue.poll")
+        THREAD("mac8", "RUNNABLE") AT("sun.nio.ch.KQueueArrayWrapper.kevent0")
+            THREAD("win", "RUNNABLE") AT("sun.nio.ch.WEPoll.wait") THREAD("win8", "RUNNABLE")
+                AT("sun.nio.ch.WindowsSelectorImpl$SubSelector.poll0") THREAD("async", "RUNNABLE")
+                    AT("sun.nio.ch.Iocp.getQueuedCompletionStatus") THREAD("mine", "RUNNABLE")
+                        AT("app.TaskKQueue.poll");
+    assert_reads_with_note(text, "mine;app.TaskKQueue.poll 1\n", "hid 5 idle threads");
+    assert_reads_as(THREAD("mac", "RUNNABLE") AT("sun.nio.ch.KQueue.poll"),
+                    READ_WITH(.reader_options = LIST("basic-waits")),
+                    "mac;sun.nio.ch.KQueue.poll 1\n");
+}
+
+TEST(each_thread_is_a_lane_without_a_clock)
+{
+    const char *text = "\"pool-1\" #7 prio=5 tid=0x1 nid=0x10 runnable\n" AT(
+        "A.a") "\"say \"hi\" now\" #8 "
+               "prio=5 tid=0x1 nid=17 "
+               "runnable\n" AT("A.a") "\"jmx\" Id=3 RUNNABLE\n" AT(
+                   "A.a") "\"ide\" prio=0 tid=0x0 nid=0x0 runnable\n" AT("A.a") "\"pool-1\" "
+                                                                                "#7 prio=5 "
+                                                                                "tid=0x1 "
+                                                                                "nid=0x10 "
+                                                                                "runnable"
+                                                                                "\n" AT("A."
+                                                                                        "b");
+    assert_threads(text, "-1/16 pool-1\n-1/17 say \"hi\" now\n-1/3 jmx\n-1/-1 ide\n");
+    rk_profile *profile = read_text(text, READ_WITH(.keep_times = true));
+    assert_false(timeline_has_clock(profile));
+    rk_profile_free(profile);
+}
+
+TEST(a_prefix_on_each_line_is_passed_over)
+{
+    static const char *const prefixes[] = {
+        "app-1  | ",
+        "2026-01-31T12:00:0%zu.5Z stdout F ",
+        "Jan  1 12:00:0%zu host java[12]: ",
+        "INFO   | jvm 1    | 2026/01/31 12:00:0%zu | ",
+        "12:00:00,%zu INFO  [stdout] (pool 1) ",
+        "%zu:",
+        "[ 17.%zu] ",
+        "time=\"12:00:0%zu\" ",
+    };
+    static const char *const lines[] = {
+        "Full thread dump",
+        "",
+        "\"t\" #1 prio=5 tid=0x1 runnable",
+        "   java.lang.Thread.State: RUNNABLE",
+        "\tat A.b(A.java:1)",
+        "\t- locked <0x1> (a A)",
+        "#011at A.a(A.java:2)",
+        "JNI global refs: 5",
+        "java.lang.Error: x",
+        "\tat B.b(B.java:1)",
+    };
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        struct buffer text = {0};
+        for (size_t line = 0; line < COUNT_OF(lines); line++) {
+            struct span rest = span_of(prefixes[i]);
+            buffer_add(&text, span_take(&rest, '%'));
+            if (span_strip_prefix(&rest, "zu"))
+                buffer_printf(&text, "%zu%s", line, rest.at);
+            buffer_printf(&text, "%s\n", lines[line]);
+        }
+        assert_reads_as(buffer_text(&text), READ_WITH(.strict = true), "t;A.a;A.b 1\n");
+        buffer_free(&text);
+    }
+    assert_reads_as("12:00 WARN dump: \"t\" Id=1 RUNNABLE\n" AT("A.b") AT("A.a"), NULL,
+                    "t;A.a;A.b 1\n");
+}
+
+TEST(interleaved_programs_keep_their_own_frames)
+{
+    assert_reads_as("app-1 | \"x\" Id=1 RUNNABLE\napp-1 | \tat A.b(A.java:1)\n"
+                    "app-2 | \"y\" Id=1 RUNNABLE\napp-1 | \tat A.a(A.java:1)\n"
+                    "db-1  | \tat Other.f(O.java:1)\napp-2 | \tat B.b(B.java:1)\n"
+                    "app-2 | user \"bob\" id=12 is here\napp-2 | \tat B.a(B.java:1)\n",
+                    READ_WITH(.strict = true), "x;A.a;A.b 1\ny;B.a;B.b 1\n");
+}
+
+TEST(a_file_dump_counts_a_virtual_thread_and_not_its_carrier)
+{
+    assert_reads_with_note("12\n2026-01-01T00:00:00Z\n25\n\n"
+                           "#31 \"v\" virtual RUNNABLE 2026-01-01T00:00:00Z\n    at "
+                           "A.a(A.java:4)\n    - locked <A@1>\n\n"
+                           "#32 \"carrier\" RUNNABLE 2026-01-01T00:00:00Z\n    at "
+                           "java.base/jdk.internal.vm.Continuation.run(Continuation.java:2)\n\n"
+                           "#33 \"\" virtual BLOCKED 2026-01-01T00:00:00Z\n    at A.b(A.java:4)\n\n"
+                           "13\n2026-01-01T00:00:01Z\n25\n\n",
+                           "v;A.a 1\n", "hid 2 idle threads");
+}
+
+TEST(a_file_dump_without_states_goes_by_its_leaves)
+{
+    assert_reads_with_note(
+        "#1 \"main\"\n      java.base/java.lang.Thread.sleep0(Native Method)\n      "
+        "A.main(A.java:1)\n\n"
+        "#9 \"bare\"\n\n#22 \"v\" virtual\n      A.b(A.java:2)\n      A.a(A.java:1)\n\n",
+        "v;A.a;A.b 1\n", "may be blocked on a monitor (1)");
+}
+
+#define JSON_DUMP(threads)                                                                         \
+    "{\"threadDump\":{\"time\":\"1970-01-01T00:00:02Z\",\"threadContainers\":[{\"threads\":"       \
+    "[" threads "]}]}}"
+#define JSON_THREAD(state)                                                                         \
+    "{\"stack\":[\"A.b(A.java:2)\",\"m\\/A.a(Native "                                              \
+    "Method)\"],\"tid\":\"7\",\"name\":\"t-1\",\"state\":\"" state "\"}"
+
+TEST(json_dumps_may_follow_each_other)
+{
+    const char *text = JSON_DUMP(JSON_THREAD("RUNNABLE") "," JSON_THREAD("WAITING"))
+        JSON_DUMP(JSON_THREAD("RUNNABLE"));
+    rk_profile *profile = read_text(text, READ_WITH(.strict = true));
+    assert_folded(profile, "t;m/A.a;A.b 2\n");
+    assert_int_equal(profile->provenance.time_nanos, 2000000000);
+    rk_profile_free(profile);
+    assert_threads(text, "-1/7 t-1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +234,13 @@ int main(void)
         cmocka_unit_test(damaged_threads_are_reported),
         cmocka_unit_test(a_virtual_thread_runs_on_top_of_its_carrier),
         cmocka_unit_test(the_waits_of_newer_jdks_are_idle_too),
+        cmocka_unit_test(the_waits_of_other_systems_are_idle),
+        cmocka_unit_test(each_thread_is_a_lane_without_a_clock),
+        cmocka_unit_test(a_prefix_on_each_line_is_passed_over),
+        cmocka_unit_test(interleaved_programs_keep_their_own_frames),
+        cmocka_unit_test(a_file_dump_counts_a_virtual_thread_and_not_its_carrier),
+        cmocka_unit_test(a_file_dump_without_states_goes_by_its_leaves),
+        cmocka_unit_test(json_dumps_may_follow_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

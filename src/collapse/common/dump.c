@@ -42,6 +42,12 @@ void dump_push(struct dump *dump, const struct frame_facts *frame)
     reading_push(dump->reading, dump_location(dump, frame));
 }
 
+void dump_set_thread(struct dump *dump, struct span name, int64_t process_id, int64_t thread_id)
+{
+    struct thread_facts thread = {name, process_id, thread_id, hash_bytes(name.at, name.size)};
+    dump->lane = reading_thread(dump->reading, &thread);
+}
+
 void dump_add_key(struct dump *dump, struct span key)
 {
     if (key.size && dump->root.size)
@@ -58,7 +64,8 @@ void dump_discard(struct dump *dump)
 
 struct sample dump_take_sample(struct dump *dump)
 {
-    struct sample sample = {.context = dump->root.size > 0, .is_truncated = dump->is_truncated};
+    struct sample sample = {
+        .context = dump->root.size > 0, .is_truncated = dump->is_truncated, .lane = dump->lane};
     if (dump->is_truncated)
         reading_push_name(dump->reading, SPAN(TRUNCATED_NAME));
     if (dump->root.size)

@@ -8,7 +8,8 @@
 struct dump {
     struct reading *reading;
     struct buffer root; /* The name of the stack's context frame, if it has one. */
-    bool is_truncated;        /* The dump says that the stack has more callers than it shows. */
+    bool is_truncated;  /* The dump says that the stack has more callers than it shows. */
+    lane_id lane;       /* It holds for all stacks until the next dump_set_thread(). */
     bool keeps_rust_escapes;
     struct buffer name;
 };
@@ -23,6 +24,10 @@ rk_status dump_end(struct dump *dump);
 
 location_id dump_location(struct dump *dump, const struct frame_facts *frame);
 void dump_push(struct dump *dump, const struct frame_facts *frame);
+
+/* Says whose stacks follow. Either id may be NO_ID. Some tools print one id for all threads, so the
+ * name tells threads apart too. */
+void dump_set_thread(struct dump *dump, struct span name, int64_t process_id, int64_t thread_id);
 
 /* Adds one of an aggregation's keys to the root's name. */
 void dump_add_key(struct dump *dump, struct span key);

@@ -29,6 +29,7 @@ struct allocation {
 
 struct json_parser {
     yajl_handle yajl;
+    bool allows_sequence;
     VEC(struct allocation) allocations; /* All that yajl holds: a handful. */
     jmp_buf out_of_memory;
 
@@ -159,6 +160,7 @@ static bool run_yajl(struct json_parser *parser, struct span block)
         yajl_alloc_funcs memory = {allocate, reallocate, release_later, parser};
         parser->yajl = yajl_alloc(&CALLBACKS, &memory, parser);
         yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+        yajl_config(parser->yajl, yajl_allow_multiple_values, parser->allows_sequence);
     }
     yajl_status status = yajl_parse(parser->yajl, (const unsigned char *)block.at, block.size);
     if (status == yajl_status_error) {
@@ -291,18 +293,38 @@ static rk_status read_document(struct json *json, json_read_fn *read, void *cont
         enum json_kind outermost = json->kind;
         read(json, context);
         while (has_token(json))
-            take_token(json);
+            if (take_token(json) && json->depth == 1 && json->kind == JSON_OBJECT)
+                read(json, context);
         report_ending(json, outermost);
     }
     TRY(json->parser->status);
     return reading_status(reading);
 }
 
-rk_status json_read(struct reading *reading, json_read_fn *read, void *context)
+static rk_status read_input(struct reading *reading, bool allows_sequence, json_read_fn *read,
+                            void *context)
 {
-    struct json_parser parser = {0};
+    struct json_parser parser = {.allows_sequence = allows_sequence};
     struct json json = {.reading = reading, .parser = &parser};
     rk_status status = read_document(&json, read, context);
     free_parser(&parser);
     return status;
+}
+
+rk_status json_read(struct reading *reading, json_read_fn *read, void *context)
+{
+    return read_input(reading, false, read, context);
+}
+
+rk_status json_read_each(struct reading *reading, json_read_fn *read, void *context)
+{
+    return read_input(reading, true, read, context);
+}
+
+rk_status json_peek_key(struct reading *reading, const char *key, bool *is_found)
+{
+    struct span start = {0};
+    TRY(input_peek(reading->input, BLOCK_SIZE, &start, reading->error));
+    *is_found = json_has_key(span_head(start, BLOCK_SIZE), 1, key);
+    return RK_OK;
 }

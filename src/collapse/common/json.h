@@ -29,6 +29,12 @@ typedef void json_read_fn(struct json *json, void *context);
 /* Calls `read` with the cursor on the input's outermost value. */
 rk_status json_read(struct reading *reading, json_read_fn *read, void *context);
 
+/* The same for input that is a sequence of objects. It calls `read` on each. */
+rk_status json_read_each(struct reading *reading, json_read_fn *read, void *context);
+
+/* Sets whether the input starts with JSON that has this key in its outermost object. */
+rk_status json_peek_key(struct reading *reading, const char *key, bool *is_found);
+
 /* The value under the cursor, for json_next(). If it is of another kind, it has no content. */
 static inline size_t json_object(const struct json *json)
 {

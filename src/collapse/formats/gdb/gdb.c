@@ -73,7 +73,8 @@ static void settle_lone_frame(struct gdb *gdb, location_id next_leaf)
         gdb->echoes++;
     } else {
         stack_id stack = stacks_add_frame(&profile->stacks, EMPTY_STACK, gdb->lone_frame);
-        reading_add(reading, WEIGHED((struct sample){.stack = stack}, WHOLE(1)));
+        struct sample sample = {.stack = stack, .lane = gdb->dump.lane};
+        reading_add(reading, WEIGHED(sample, WHOLE(1)));
     }
     gdb->lone_frame = 0;
 }
@@ -109,6 +110,8 @@ static void begin_frame(struct gdb *gdb, uint64_t number, struct span text, size
         finish_backtrace(gdb);
         is_first = true;
     }
+    if (!backtrace->is_open)
+        dump_set_thread(&gdb->dump, SPAN(""), NO_ID, NO_ID);
     backtrace->is_open = true;
     backtrace->lacks_leaf |= is_first && number > 0;
     backtrace->last_number = number;
@@ -142,6 +145,8 @@ static void read_line(struct gdb *gdb, struct span line)
         begin_frame(gdb, number, text, indent_of(line));
     } else if (gdb_is_thread_header(text)) {
         finish_backtrace(gdb);
+        struct thread_facts thread = gdb_parse_thread(text);
+        dump_set_thread(&gdb->dump, thread.name, thread.process_id, thread.thread_id);
         gdb->backtrace.is_open = gdb->backtrace.has_header = gdb->has_seen_header = true;
     } else if (span_is(text, "(More stack frames follow...)")) {
         gdb->dump.is_truncated = gdb->backtrace.is_open;

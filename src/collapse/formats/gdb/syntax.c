@@ -37,6 +37,25 @@ bool gdb_is_thread_header(struct span text)
     return id.size && is_digit(id.at[0]) && span_starts(text, "(");
 }
 
+static int64_t id_after(struct span text, const char *label)
+{
+    struct span rest = span_from(span_from(text, span_find(text, label)), strlen(label));
+    struct span word = span_take_word(&rest);
+    return parse_id(span_take(&word, ')'));
+}
+
+struct thread_facts gdb_parse_thread(struct span text)
+{
+    struct span ids = span_take(&text, '"');
+    struct thread_facts thread = {.name = span_head(text, span_find_last(text, "\"")),
+                                  .process_id = id_after(ids, "(process "),
+                                  .thread_id = id_after(ids, "(LWP ")};
+    if (thread.thread_id == NO_ID)
+        thread.thread_id =
+            thread.process_id == NO_ID ? id_after(ids, "Thread ") : thread.process_id;
+    return thread;
+}
+
 bool gdb_take_frame_number(struct span *text, uint64_t *number)
 {
     struct span rest = *text;

@@ -21,6 +21,9 @@ struct span gdb_without_prompts(struct span text);
 /* "Thread 2 (Thread 0x7f3a (LWP 71)):" */
 bool gdb_is_thread_header(struct span text);
 
+/* The thread of such a header. Its id is the system's where gdb shows that, and else gdb's own. */
+struct thread_facts gdb_parse_thread(struct span text);
+
 /* Takes "#NUMBER" from the start. */
 bool gdb_take_frame_number(struct span *text, uint64_t *number);
 

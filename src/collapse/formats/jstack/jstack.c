@@ -1,214 +1,215 @@
 /* Java thread dumps, from jstack, jcmd, SIGQUIT, JMX or VisualVM. Each running thread of each dump
  * weighs 1. A dump in a log has other text around it, the traces of exceptions included. */
-#include "collapse/formats/jstack/syntax.h"
+#include "collapse/common/json.h"
+#include "collapse/common/json_head.h"
+#include "collapse/formats/jstack/json_dump.h"
+#include "collapse/formats/jstack/log_prefix.h"
 #include "collapse/reader.h"
 
-struct thread {
-    bool is_open;
+/* The lines of one program. A log can interleave those of several, each with its own prefix. */
+struct source {
+    struct java_thread thread;
+    bool is_open; /* The lines that follow are the thread's. */
     bool is_damaged;
-    bool is_idle; /* Whatever its state says. */
     bool has_state_line;
     bool is_after_blank;
-    enum java_state state;
-    size_t carrier_frames; /* Those above the virtual thread that it carries, if it shows one. */
 };
 
 struct jstack {
-    struct dump dump;
-    struct thread thread;
-    bool shows_threads;
-    bool shows_thread_numbers;
-    bool shortens_packages;
-    struct buffer short_name;
-    uint64_t hidden;
+    struct java_threads *threads;
+    struct reading *reading;
+    struct prefix_shape prefix_shape;
+    struct buffer source_name;
+    struct intern source_names;
+    VEC(struct source) sources; /* One for each name, starting with the empty one. */
+    uint32_t last_source;       /* That of the last header. */
 };
 
-static bool contains_any(struct span text, const char *const *parts, size_t count)
+static void finish_thread(struct jstack *jstack, struct source *source)
 {
-    for (size_t i = 0; i < count; i++)
-        if (span_contains(text, parts[i]))
-            return true;
-    return false;
+    if (source->is_open && !source->is_damaged)
+        java_threads_add(jstack->threads, &source->thread);
+    java_thread_clear(&source->thread);
+    *source = (struct source){.thread = source->thread};
 }
 
-/* The JVM calls these threads runnable even while they have nothing to do. */
-static bool is_housekeeper(struct span thread)
+static void skip_thread(struct jstack *jstack, struct source *source, const char *cause,
+                        struct span text)
 {
-    static const char *const names[] = {
-        "C1 CompilerThread", "C2 CompilerThread",   "Signal Dispatcher",        "Service Thread",
-        "Attach Listener",   "Notification Thread", "Monitor Deflation Thread", "Sweeper thread",
-    };
-    return contains_any(thread, names, COUNT_OF(names));
+    if (!source->is_damaged)
+        reading_skip(jstack->reading, "%s: '%.*s'", cause, SPAN_QUOTE(text));
+    source->is_damaged = true;
 }
 
-/* And a thread that is blocked in one of these methods. Java 13 moved sockets to NioSocketImpl. */
-static bool is_wait(struct span method)
+static struct span source_name(struct jstack *jstack, struct span prefix)
 {
-    static const char *const waits[] = {
-        "epollWait",
-        "EPoll.wait",
-        "sun.nio.ch.Net.accept",
-        "NioSocketImpl.park",
-        "NioSocketImpl.tryRead",
-        "Reference.waitForReferencePendingList",
-        "VirtualThread.parkOnCarrierThread",
-        "VirtualThread.takeVirtualThreadListToUnblock",
-    };
-    return contains_any(method, waits, COUNT_OF(waits)) || span_ends(method, "socketAccept") ||
-           span_ends(method, "socketRead0") ||
-           (span_ends(method, "accept0") && span_contains(method, "Socket"));
+    buffer_clear(&jstack->source_name);
+    buffer_add_log_source(&jstack->source_name, prefix);
+    return buffer_span(&jstack->source_name);
 }
 
-static bool is_running(const struct thread *thread, bool has_frames)
+static void begin_thread(struct jstack *jstack, struct span prefix,
+                         const struct java_header *header)
 {
-    if (thread->is_idle || thread->state == JAVA_STATE_WAITING)
-        return false;
-    return thread->state == JAVA_STATE_RUNNABLE || has_frames;
-}
-
-/* A virtual thread is printed below its carrier, but runs on top of it. */
-static void put_carrier_last(id_vec *frames, size_t carrier_frames)
-{
-    if (!carrier_frames)
+    rk_profile *profile = jstack->reading->profile;
+    uint32_t id = intern_add(&jstack->source_names, source_name(jstack, prefix));
+    if (!profile_allocated(profile, !jstack->source_names.failed && !jstack->source_name.failed &&
+                                        vec_extend(&jstack->sources, (size_t)id + 1)))
         return;
-    ids_reverse(frames->at, carrier_frames);
-    ids_reverse(frames->at + carrier_frames, frames->count - carrier_frames);
-    ids_reverse(frames->at, frames->count);
+    jstack->last_source = id;
+    jstack->prefix_shape = log_prefix_shape(prefix);
+    struct source *source = &jstack->sources.at[id];
+    finish_thread(jstack, source);
+    source->is_open = true;
+    source->thread.name = symbols_add_string(&profile->symbols, header->name);
+    source->thread.id = header->id;
+    source->thread.state = header->state;
+    source->thread.is_from_file_dump = header->is_from_file_dump;
 }
 
-static void finish_thread(struct jstack *jstack)
+static void set_state(struct jstack *jstack, struct source *source, struct span word)
 {
-    struct reading *reading = jstack->dump.reading;
-    const struct thread *thread = &jstack->thread;
-    if (thread->is_open && !thread->is_damaged) {
-        put_carrier_last(&reading->frames, thread->carrier_frames);
-        if (reading->options->keep_idle || is_running(thread, reading->frames.count > 0))
-            reading_add(reading, WEIGHED(dump_take_sample(&jstack->dump), WHOLE(1)));
-        else
-            jstack->hidden++;
+    if (!source->is_open || source->has_state_line || source->thread.frames.count) {
+        finish_thread(jstack, source);
+        skip_thread(jstack, source, "a state has no thread's header above it", word);
     }
-    dump_discard(&jstack->dump);
-    jstack->thread = (struct thread){0};
+    source->is_open = source->has_state_line = true;
+    source->thread.state = java_state_named(word);
+    if (source->thread.state == JAVA_STATE_UNKNOWN)
+        skip_thread(jstack, source, "a thread's state is unknown", word);
 }
 
-static void skip_thread(struct jstack *jstack, const char *cause, struct span text)
+static void add_frame(struct jstack *jstack, struct source *source, struct span text)
 {
-    if (!jstack->thread.is_damaged)
-        reading_skip(jstack->dump.reading, "%s: '%.*s'", cause, SPAN_QUOTE(text));
-    jstack->thread.is_damaged = true;
+    if (!java_thread_add_frame(jstack->threads, &source->thread, text))
+        skip_thread(jstack, source, "a frame is incomplete", text);
 }
 
-/* So that the threads of a pool share a root. */
-static struct span without_number(struct span name)
+/* Other output can land in the middle of a thread, but after a blank line it follows the end. Some
+ * logs drop blank lines, so the lines that come after a dump's last thread count too. */
+static bool ends_thread(const struct source *source, struct span text)
 {
-    size_t dash = span_find_last(name, "-");
-    bool is_numbered =
-        dash != SPAN_NOT_FOUND && dash > 0 && span_all(span_from(name, dash + 1), is_digit);
-    return is_numbered ? span_head(name, dash) : name;
+    return source->is_after_blank || span_starts(text, "JNI global ") ||
+           span_starts(text, "Found one Java-level deadlock");
 }
 
-static void begin_thread(struct jstack *jstack, const struct java_header *header)
+static void read_thread_line(struct jstack *jstack, struct source *source, struct span text)
 {
-    finish_thread(jstack);
-    jstack->thread = (struct thread){
-        .is_open = true, .is_idle = is_housekeeper(header->name), .state = header->state};
-    if (jstack->shows_threads)
-        buffer_add(&jstack->dump.root,
-                   jstack->shows_thread_numbers ? header->name : without_number(header->name));
-}
-
-static void set_state(struct jstack *jstack, struct span word)
-{
-    struct thread *thread = &jstack->thread;
-    if (!thread->is_open || thread->has_state_line || jstack->dump.reading->frames.count) {
-        finish_thread(jstack);
-        skip_thread(jstack, "a state has no thread's header above it", word);
-    }
-    thread->is_open = thread->has_state_line = true;
-    thread->state = java_state_named(word);
-    if (thread->state == JAVA_STATE_UNKNOWN)
-        skip_thread(jstack, "a thread's state is unknown", word);
-}
-
-static void add_frame(struct jstack *jstack, struct span text)
-{
-    struct frame_facts frame;
-    if (!java_parse_frame(text, &frame)) {
-        skip_thread(jstack, "a frame is incomplete", text);
-        return;
-    }
-    jstack->thread.is_idle |= is_wait(frame.name);
-    if (jstack->shortens_packages) {
-        buffer_clear(&jstack->short_name);
-        buffer_add_short_packages(&jstack->short_name, frame.name);
-        frame.name = buffer_span(&jstack->short_name);
-    }
-    dump_push(&jstack->dump, &frame);
-}
-
-static void read_thread_line(struct jstack *jstack, struct span text)
-{
+    struct java_thread *thread = &source->thread;
     struct span rest = text;
     struct span word = span_take_word(&rest);
+    bool is_remark = !word.size || span_is(word, "-") || span_is(word, "//");
     if (span_is(word, "at"))
-        add_frame(jstack, rest);
+        add_frame(jstack, source, rest);
     else if (span_is(text, "..."))
-        jstack->dump.is_truncated = true;
+        thread->is_truncated = true;
     else if (span_starts(text, "Mounted virtual thread "))
-        jstack->thread.carrier_frames = jstack->dump.reading->frames.count;
-    /* Other output can land in the middle of a thread. After a blank line it follows the end. */
-    else if (word.size && !span_is(word, "-") && jstack->thread.is_after_blank)
-        finish_thread(jstack);
-    jstack->thread.is_after_blank = !text.size;
+        thread->carrier_frames = thread->frames.count;
+    else if (!is_remark && ends_thread(source, text))
+        finish_thread(jstack, source);
+    else if (!is_remark && thread->is_from_file_dump) /* Before JDK 25 they have no "at". */
+        add_frame(jstack, source, text);
+    source->is_after_blank = !text.size;
+}
+
+/* Whose line this is, or NULL if no thread has begun under such a prefix. */
+static struct source *take_source(struct jstack *jstack, struct span *text)
+{
+    struct span prefix = log_take_prefix(text, jstack->prefix_shape);
+    if (!prefix.size)
+        return &jstack->sources.at[jstack->last_source];
+    struct span name = source_name(jstack, prefix);
+    uint32_t id = intern_find(&jstack->source_names, name);
+    return id || !name.size ? &jstack->sources.at[id] : NULL;
 }
 
 static void read_line(struct jstack *jstack, struct span text)
 {
+    struct span prefix;
     struct java_header header;
+    if (log_find_header(text, &prefix, &header)) {
+        begin_thread(jstack, prefix, &header);
+        return;
+    }
+    struct source *source = take_source(jstack, &text);
     struct span state;
-    if (java_parse_header(text, &header))
-        begin_thread(jstack, &header);
-    else if (java_take_state(&text, &state))
-        set_state(jstack, state);
-    else if (jstack->thread.is_open)
-        read_thread_line(jstack, text);
+    bool is_state = java_take_state(&text, &state);
+    if (!source && is_state)
+        reading_skip(jstack->reading, "a state has no thread's header with the same prefix");
+    else if (is_state)
+        set_state(jstack, source, state);
+    else if (source && source->is_open)
+        read_thread_line(jstack, source, text);
+}
+
+static bool is_start_of_header(const struct jstack *jstack, struct span text)
+{
+    log_take_prefix(&text, jstack->prefix_shape);
+    const struct java_thread *thread = &jstack->sources.at[jstack->last_source].thread;
+    return span_starts(text, "\"") && thread->state == JAVA_STATE_UNKNOWN;
+}
+
+static void read_text(struct java_threads *threads)
+{
+    struct reading *reading = threads->dump.reading;
+    struct jstack jstack = {.threads = threads, .reading = reading};
+    bool ends_in_header = false;
+    profile_allocated(reading->profile, vec_extend(&jstack.sources, 1));
+    for (struct span line; reading_next_line(reading, &line);) {
+        read_line(&jstack, span_trim(line));
+        ends_in_header = is_start_of_header(&jstack, span_trim(line));
+    }
+    if (ends_in_header) {
+        reading_skip(reading, "the last thread's header is incomplete");
+        jstack.sources.at[jstack.last_source].is_damaged = true;
+    }
+    for (size_t i = 0; i < jstack.sources.count; i++) {
+        finish_thread(&jstack, &jstack.sources.at[i]);
+        vec_free(&jstack.sources.at[i].thread.frames);
+    }
+    profile_allocated(reading->profile, !jstack.source_name.failed);
+    vec_free(&jstack.sources);
+    intern_free(&jstack.source_names);
+    buffer_free(&jstack.source_name);
 }
 
 static rk_status read_jstack(struct reading *reading)
 {
-    struct jstack jstack = {
-        .dump = dump_begin(reading),
-        .shows_threads = !reading_option(reading, "no-include-tname"),
-        .shows_thread_numbers = reading_option(reading, "include-tid"),
-        .shortens_packages = reading_option(reading, "shorten-pkgs"),
-    };
-    bool ends_in_header = false;
-    for (struct span line; reading_next_line(reading, &line);) {
-        struct span text = span_trim(line);
-        read_line(&jstack, text);
-        ends_in_header = span_starts(text, "\"") && jstack.thread.state == JAVA_STATE_UNKNOWN;
-    }
-    if (ends_in_header)
-        reading_skip(reading, "the last thread's header is incomplete");
+    bool is_json = false;
+    TRY(json_peek_key(reading, JSON_DUMP_KEY, &is_json));
+    struct java_threads threads = java_threads_begin(reading);
+    rk_status status = RK_OK;
+    if (is_json)
+        status = java_read_json_dumps(&threads);
     else
-        finish_thread(&jstack);
-    reading_note_idle(reading, jstack.hidden, "thread");
-    profile_allocated(reading->profile, !jstack.short_name.failed);
-    buffer_free(&jstack.short_name);
-    return dump_end(&jstack.dump);
+        read_text(&threads);
+    rk_status ending = java_threads_end(&threads);
+    return status == RK_OK ? ending : status;
+}
+
+static bool follows_header(struct span text, const struct java_header *header)
+{
+    struct span state;
+    return java_take_state(&text, &state) || (span_starts(text, "at ") && span_ends(text, ")")) ||
+           (header->is_from_file_dump && java_is_bare_frame(text));
 }
 
 static enum bid bid_jstack(const struct head *head)
 {
+    if (json_has_key(head->bytes, 1, JSON_DUMP_KEY))
+        return BID_CERTAIN;
     bool is_after_header = false;
+    struct span prefix = {0};
+    struct java_header header = {0};
     for (struct span rest = text_part_of(head->lines); rest.size;) {
-        struct span text = take_filled_line(&rest);
-        struct span state;
-        struct java_header header;
-        if (is_after_header &&
-            (java_take_state(&text, &state) || (span_starts(text, "at ") && span_ends(text, ")"))))
-            return BID_LIKELY;
-        is_after_header = java_parse_header(text, &header);
+        struct span line = take_filled_line(&rest);
+        struct span text = line;
+        if (is_after_header) {
+            log_take_prefix(&text, log_prefix_shape(prefix));
+            if (follows_header(text, &header))
+                return BID_LIKELY;
+        }
+        is_after_header = log_find_header(line, &prefix, &header);
     }
     return BID_NONE;
 }
@@ -216,7 +217,7 @@ static enum bid bid_jstack(const struct head *head)
 const struct reader jstack_reader = {
     .name = "jstack",
     .summary = "Java thread dumps: jstack, jcmd, JMX and VisualVM",
-    .options = "include-tid no-include-tname shorten-pkgs",
+    .options = "basic-waits include-tid no-include-tname shorten-pkgs",
     .bid = bid_jstack,
     .read = read_jstack,
 };

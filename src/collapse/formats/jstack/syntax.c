@@ -15,28 +15,58 @@ enum java_state java_state_named(struct span word)
     return span_is_any(word, waiting, COUNT_OF(waiting)) ? JAVA_STATE_WAITING : JAVA_STATE_UNKNOWN;
 }
 
-static bool identifies_thread(struct span field)
+static void parse_field(struct span field, struct java_header *header, bool *is_thread)
 {
-    static const char *const keys[] = {"tid=", "prio=", "os_prio=", "id=", "Id=", "t@"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (span_starts(field, keys[i]))
-            return true;
-    return span_starts(field, "#") && span_all(span_from(field, 1), is_digit);
+    static const char *const java_ids[] = {"#", "id=", "Id=", "t@"};
+    if (span_strip_prefix(&field, "nid=")) {
+        header->id = parse_id(field) > 0 ? parse_id(field) : header->id;
+        return;
+    }
+    if (span_starts(field, "tid=") || span_starts(field, "prio=") ||
+        span_starts(field, "os_prio=") || span_starts(field, "t@"))
+        *is_thread = header->is_unmistakable = true;
+    for (size_t i = 0; i < COUNT_OF(java_ids) && header->id == NO_ID; i++) {
+        if (span_strip_prefix(&field, java_ids[i])) {
+            header->id = parse_id(field);
+            *is_thread |= i > 0 || header->id != NO_ID;
+        }
+    }
+    if (header->state == JAVA_STATE_UNKNOWN)
+        header->state = java_state_named(field);
+}
+
+/* `#22 "name"[ virtual][ STATE TIME]`. JDK 25 added the last two. */
+static bool parse_file_header(struct span text, struct java_header *header)
+{
+    *header =
+        (struct java_header){.id = parse_id(span_take_word(&text)), .is_from_file_dump = true};
+    size_t end = span_strip_prefix(&text, "\"") ? span_find_last(text, "\"") : SPAN_NOT_FOUND;
+    if (header->id == NO_ID || end == SPAN_NOT_FOUND)
+        return false;
+    header->name = span_head(text, end);
+    text = span_from(text, end + 1);
+    span_strip_prefix(&text, " virtual");
+    struct span state = span_take_word(&text);
+    header->state = java_state_named(state);
+    header->is_unmistakable = true;
+    return !state.size || header->state != JAVA_STATE_UNKNOWN;
 }
 
 bool java_parse_header(struct span text, struct java_header *header)
 {
+    if (span_strip_prefix(&text, "#"))
+        return parse_file_header(text, header);
     if (!span_strip_prefix(&text, "\""))
         return false;
     /* Quotes in a name are not escaped, and a later field may quote another thread's. */
-    *header = (struct java_header){.name = span_head(text, span_find(text, "\" "))};
+    struct span name = span_head(text, MIN(span_find(text, "\" #"), span_find(text, "\" prio=")));
+    if (name.size == text.size)
+        name = span_head(text, span_find(text, "\" "));
+    *header = (struct java_header){.name = name, .id = NO_ID};
     bool is_thread = false;
-    for (struct span fields = span_from(text, header->name.size + 1); fields.size;) {
-        struct span field = span_take_word(&fields);
-        is_thread |= identifies_thread(field);
-        if (header->state == JAVA_STATE_UNKNOWN)
-            header->state = java_state_named(field);
-    }
+    for (struct span fields = span_from(text, name.size + 1); fields.size;)
+        parse_field(span_take_word(&fields), header, &is_thread);
+    header->is_unmistakable |= header->state != JAVA_STATE_UNKNOWN;
     return is_thread;
 }
 
@@ -58,8 +88,16 @@ bool java_parse_frame(struct span text, struct frame_facts *frame)
     struct span source = span_base_name(place);
     if (source.size < place.size)
         frame->module = span_head(place, place.size - source.size - 1);
-    parse_source_place(source, frame);
+    if (!parse_source_place(source, frame) && span_contains(source, "."))
+        frame->file = source;
     return true;
+}
+
+bool java_is_bare_frame(struct span text)
+{
+    struct span method = span_head(text, span_find(text, "("));
+    return method.size < text.size && span_ends(text, ")") && span_contains(method, ".") &&
+           !span_contains(method, " ");
 }
 
 static bool is_word_part(char c)

@@ -14,7 +14,10 @@ enum java_state {
 /* A quoted name, then fields that differ between JVMs and tools. */
 struct java_header {
     struct span name;
+    int64_t id; /* The system's where the header has that, else Java's, or NO_ID. */
     enum java_state state;
+    bool is_from_file_dump; /* It starts with "#ID", as Thread.dump_to_file writes it. */
+    bool is_unmistakable;   /* It has more than an id, which a line of a log could have too. */
 };
 
 bool java_parse_header(struct span text, struct java_header *header);
@@ -25,6 +28,9 @@ enum java_state java_state_named(struct span word);
 
 /* Parses "Class.method([module/]File.java:12)", which follows the "at". */
 bool java_parse_frame(struct span text, struct frame_facts *frame);
+
+/* Whether the text is a frame without the "at", as in the file dumps of JDK 21 to 24. */
+bool java_is_bare_frame(struct span text);
 
 /* Adds a method's name with each part of its package cut to one letter. */
 void buffer_add_short_packages(struct buffer *buffer, struct span method);
