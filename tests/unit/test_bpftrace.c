@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -63,6 +63,43 @@ TEST(damaged_entries_are_reported)
                    "line 3: the count 'count 3");
 }
 
+TEST(names_and_paths_may_hold_an_at_sign)
+{
+    rk_profile *profile =
+        read_text("@[\n f@plt+12@/mod/kiln@v1+2@x/f.go:31\n g@@V2+4\n]: 1\n", NULL);
+    assert_folded(profile, "g@@V2;f@plt 1\n");
+    assert_string_equal(profile_string(profile, leaf_function(profile, 0).file).at,
+                        "/mod/kiln@v1+2@x/f.go");
+    rk_profile_free(profile);
+}
+
+TEST(a_failure_to_unwind_marks_a_lost_root)
+{
+    rk_profile *profile = read_text(
+        "@[\n b+1\n <unwind failure>\n, sh]: 1\n@[\n k+1\n <unwind failure>\n,\n u+1\n]: 1\n",
+        NULL);
+    assert_folded(profile, "sh;<unwind failure>;b 1\nu;<unwind failure>;k 1\n");
+    assert_true(profile->samples.at[0].is_truncated);
+    assert_false(profile->samples.at[1].is_truncated);
+    rk_profile_free(profile);
+}
+
+#define MESSAGE(type, data) "{\"type\": \"" type "\", \"data\": " data "}\n"
+
+TEST(json_gives_what_text_does)
+{
+    assert_reads_with_note(
+        MESSAGE("attached_probes", "{\"probes\": 1}") MESSAGE("printf", "\"@[\\n\"") MESSAGE(
+            "map",
+            "{\"@\": {\"sh,\\n    k+1\\n,\\n[inlined]f(a,b)+0\\nu+1\\n,12\": 3, \",sh\": \"4\"}}")
+            MESSAGE("map", "{\"@start\": {\"412\": 99}}") MESSAGE("map", "{\"@total\": 5}"),
+        "sh 4\nsh, 12;u;f(a,b);k 3\n", "map entries that have no stack: 1");
+    assert_refused(MESSAGE("hist", "{\"@\": {\"\\n a+1\\n\": [{\"count\": 1}]}}"), NULL,
+                   RK_ERROR_DATA, "histogram");
+    assert_reads_with_note(MESSAGE("map", "{\"@\": {\"\\n\\t401000f+1\\n\": 1}}"), "401000f 1\n",
+                           "lost the space");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -72,6 +109,9 @@ int main(void)
         cmocka_unit_test(each_of_several_maps_is_a_sample_type),
         cmocka_unit_test(maps_without_stacks_are_left_out),
         cmocka_unit_test(damaged_entries_are_reported),
+        cmocka_unit_test(names_and_paths_may_hold_an_at_sign),
+        cmocka_unit_test(a_failure_to_unwind_marks_a_lost_root),
+        cmocka_unit_test(json_gives_what_text_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -44,6 +44,17 @@ TEST(a_stack_without_a_count_is_reported)
     rk_profile_free(profile);
 }
 
+TEST(frames_may_be_bare)
+{
+    assert_reads_as("me@host:~$ ./lj-lua-stacks.sxx -x 7\nWARNING: Start tracing 7\n"
+                    "T:@my app.lua:2\n0xbcafff0\n\t7\nbuiltin#12\nC:ngx_run\n\t3\n=a "
+                    "b:1\nC:ngx_run\n\n\t1\nme@host:~$\n",
+                    READ_WITH(.strict = true),
+                    "0xbcafff0;T:@my app.lua:2 7\nC:ngx_run;=a b:1 1\nC:ngx_run;builtin#12 3\n");
+    assert_reads_as("b+0x12 [kernel]\nA::a(int, int)+0x1/0x2 [/bin/x]\n\t2\n", NULL,
+                    "A::a(int, int);b 2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -52,6 +63,7 @@ int main(void)
         cmocka_unit_test(messages_are_not_frames),
         cmocka_unit_test(kernel_frames_are_known),
         cmocka_unit_test(a_stack_without_a_count_is_reported),
+        cmocka_unit_test(frames_may_be_bare),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

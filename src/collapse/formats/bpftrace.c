@@ -5,8 +5,11 @@
  *         caller+40
  *     , KEY]: COUNT
  *
- * A second stack holds the callers of the first, and the other keys name the root. */
+ * A second stack holds the callers of the first, and the other keys name the root. With "-f json"
+ * each map is a line of its own, in which the text between the brackets is the name of a member. */
 #include "collapse/common/dump.h"
+#include "collapse/common/json.h"
+#include "collapse/common/json_head.h"
 #include "collapse/reader.h"
 #include "util/limits.h"
 
@@ -17,6 +20,8 @@ struct bpftrace {
     struct dump dump;
     bool keeps_frames_raw;
     bool is_in_entry;
+    bool has_lost_callers; /* The last frame was bpftrace's mark of a failure to unwind. */
+    bool has_fused_addresses;
     struct buffer map;   /* The name of the entry's map. */
     string_id first_map; /* It needs no column of its own until a second appears. */
     uint64_t stackless_entries;
@@ -55,7 +60,7 @@ static bool has_empty_key(struct span keys)
 {
     keys = span_trim(keys);
     return !keys.size || span_starts(keys, ",") || span_ends(keys, ",") ||
-           span_contains(keys, ", ,");
+           span_contains(keys, ", ,") || span_contains(keys, ",,");
 }
 
 static void add_keys(struct dump *dump, struct span keys)
@@ -79,24 +84,39 @@ static struct span take_perf_fields(struct span text, struct frame_facts *frame)
         rest = span_head(rest, open);
     }
     frame->is_inlined = span_strip_suffix(&rest, " (inlined)");
-    if (frame->address > INT64_MAX)
-        frame->kind = KIND_KERNEL;
     return rest;
+}
+
+static struct span without_offset(struct span text)
+{
+    size_t digits = text.size;
+    while (digits && is_digit(text.at[digits - 1]))
+        digits--;
+    bool has_offset = digits && digits < text.size && text.at[digits - 1] == '+';
+    return has_offset ? span_head(text, digits - 1) : text;
+}
+
+/* Names have "@" in them ("f@plt"), and so do paths ("kiln@v1.2/"). The one that parts the two is
+ * the first that follows an offset. */
+static size_t find_source_place(struct span text)
+{
+    for (size_t at = 0; at < text.size; at++)
+        if (text.at[at] == '@' && without_offset(span_head(text, at)).size < at)
+            return at;
+    return span_find(text, "@");
 }
 
 /* Otherwise it is "[[inlined] ]function+12[@FILE:LINE]". */
 static struct frame_facts parse_frame(struct span text)
 {
-    struct frame_facts frame = {.is_inlined = span_strip_prefix(&text, "[inlined] ")};
-    text = take_perf_fields(text, &frame);
-    size_t at = span_find_last(text, "@");
+    struct frame_facts frame = {.is_inlined = span_strip_prefix(&text, "[inlined]")};
+    text = take_perf_fields(span_trim_left(text), &frame);
+    size_t at = find_source_place(text);
     if (at != SPAN_NOT_FOUND && parse_source_place(span_from(text, at + 1), &frame))
         text = span_head(text, at);
-    size_t plus = span_find_last(text, "+");
-    if (plus != SPAN_NOT_FOUND && span_all(span_from(text, plus + 1), is_digit))
-        text = span_head(text, plus);
-    frame.name = text;
-    parse_address(text, &frame.address);
+    frame.name = without_offset(text);
+    parse_address(frame.name, &frame.address);
+    frame.kind = kind_at_address(frame.address);
     return frame;
 }
 
@@ -143,10 +163,35 @@ static void close_entry(struct bpftrace *bpftrace, struct span value)
         struct decimal values[LIMIT_SAMPLE_TYPES] = {[DUMP_SAMPLES_COLUMN] = count};
         int column = column_of_map(bpftrace);
         values[column] = count;
-        reading_add(dump->reading, &(struct observation){.sample = dump_take_sample(dump),
+        struct sample sample = dump_take_sample(dump);
+        sample.is_truncated = bpftrace->has_lost_callers;
+        reading_add(dump->reading, &(struct observation){.sample = sample,
                                                          .values = values,
                                                          .value_count = (size_t)column + 1});
     }
+}
+
+static void begin_entry(struct bpftrace *bpftrace, struct span keys)
+{
+    bpftrace->has_lost_callers = false;
+    add_keys(&bpftrace->dump, keys);
+}
+
+static void set_map(struct bpftrace *bpftrace, struct span map)
+{
+    buffer_clear(&bpftrace->map);
+    buffer_add(&bpftrace->map, map);
+}
+
+static void add_frame(struct bpftrace *bpftrace, struct span text)
+{
+    struct frame_facts frame = parse_frame(text);
+    if (bpftrace->keeps_frames_raw)
+        frame.name = text;
+    dump_push(&bpftrace->dump, &frame);
+    /* Newer versions drop every space from a JSON key. */
+    bpftrace->has_lost_callers =
+        span_is(text, "<unwind failure>") || span_is(text, "<unwindfailure>");
 }
 
 static void open_entry(struct bpftrace *bpftrace, struct span map, struct span keys)
@@ -160,9 +205,8 @@ static void open_entry(struct bpftrace *bpftrace, struct span map, struct span k
         bpftrace->stackless_entries++;
         return;
     }
-    buffer_clear(&bpftrace->map);
-    buffer_add(&bpftrace->map, map);
-    add_keys(&bpftrace->dump, keys);
+    set_map(bpftrace, map);
+    begin_entry(bpftrace, keys);
     if (is_closed)
         close_entry(bpftrace, value);
 }
@@ -180,12 +224,9 @@ static void read_entry_line(struct bpftrace *bpftrace, struct span text)
         add_keys(&bpftrace->dump, text);
         if (is_closed)
             close_entry(bpftrace, value);
-        return;
+    } else {
+        add_frame(bpftrace, text);
     }
-    struct frame_facts frame = parse_frame(text);
-    if (bpftrace->keeps_frames_raw)
-        frame.name = text;
-    dump_push(&bpftrace->dump, &frame);
 }
 
 static void read_line(struct bpftrace *bpftrace, struct span text)
@@ -202,6 +243,44 @@ static void read_line(struct bpftrace *bpftrace, struct span text)
         reading_skip(bpftrace->dump.reading, "a stack lacks its opening '@['");
 }
 
+static void read_json_entry(struct bpftrace *bpftrace, const struct json *json)
+{
+    struct span lines = json->key;
+    if (!span_contains(lines, "\n") && !has_empty_key(lines)) {
+        bpftrace->stackless_entries++;
+        return;
+    }
+    begin_entry(bpftrace, span_take(&lines, '\n'));
+    while (lines.size) {
+        struct span line = span_take(&lines, '\n');
+        struct span text = span_trim(line);
+        bpftrace->has_fused_addresses |= span_starts(line, "\t") && !span_contains(text, " ");
+        if (span_starts(text, ","))
+            add_keys(&bpftrace->dump, text);
+        else if (text.size)
+            add_frame(bpftrace, text);
+    }
+    close_entry(bpftrace, json->text);
+}
+
+static void read_json_maps(struct bpftrace *bpftrace, struct json *json)
+{
+    for (size_t maps = json_object(json); json_next(json, maps);) {
+        if (!span_starts(json->key, "@"))
+            continue;
+        set_map(bpftrace, json->key);
+        for (size_t map = json_object(json); json_next(json, map);)
+            read_json_entry(bpftrace, json);
+    }
+}
+
+static void read_json_message(struct json *json, void *bpftrace)
+{
+    for (size_t message = json_object(json); json_next(json, message);)
+        if (json_key_is(json, "data"))
+            read_json_maps(bpftrace, json);
+}
+
 static void note_maps(const struct bpftrace *bpftrace)
 {
     struct reading *reading = bpftrace->dump.reading;
@@ -209,27 +288,48 @@ static void note_maps(const struct bpftrace *bpftrace)
     if (bpftrace->stackless_entries)
         reading_note(reading, "left out map entries that have no stack: %ju",
                      (uintmax_t)bpftrace->stackless_entries);
+    if (bpftrace->has_fused_addresses)
+        reading_note(reading, "%s",
+                     "its JSON has lost the space between each address and name, so one function "
+                     "has many frames; record without the stack mode 'perf'");
     if (profile->columns.count > 1 && !reading->options->sample_type)
         reading_note(reading, "added up %zu maps; --sample-type can choose one, such as %s",
                      profile->columns.count - 1, profile_string(profile, bpftrace->first_map).at);
 }
 
+static bool is_json(struct span start)
+{
+    struct span json = span_from(start, json_start(start));
+    return json_has_key(json, 1, "type") &&
+           (span_contains(json, "\"attached_probes\"") || span_contains(json, "\"data\": {\"@") ||
+            span_contains(json, "\"data\":{\"@"));
+}
+
 static rk_status read_bpftrace(struct reading *reading)
 {
+    bool has_messages = false;
+    TRY(json_peek_key(reading, "type", &has_messages));
     struct bpftrace bpftrace = {.dump = dump_begin(reading),
                                 .keeps_frames_raw = reading_option(reading, "raw-frames")};
-    for (struct span line; reading_next_line(reading, &line);)
-        read_line(&bpftrace, span_trim(line));
+    rk_status status = RK_OK;
+    if (has_messages)
+        status = json_read_each(reading, read_json_message, &bpftrace);
+    else
+        for (struct span line; reading_next_line(reading, &line);)
+            read_line(&bpftrace, span_trim(line));
     if (bpftrace.is_in_entry)
         dump_skip_uncounted(&bpftrace.dump);
     note_maps(&bpftrace);
     profile_allocated(reading->profile, !bpftrace.map.failed);
     buffer_free(&bpftrace.map);
-    return dump_end(&bpftrace.dump);
+    rk_status ending = dump_end(&bpftrace.dump);
+    return status == RK_OK ? ending : status;
 }
 
 static enum bid bid_bpftrace(const struct head *head)
 {
+    if (is_json(head->bytes))
+        return BID_LIKELY;
     bool is_in_entry = false;
     for (struct span rest = text_part_of(head->lines); rest.size;) {
         struct span text = take_filled_line(&rest);

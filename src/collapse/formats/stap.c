@@ -57,47 +57,110 @@ static void push_frame(struct dump *dump, struct frame_facts frame, struct buffe
     dump_push(dump, &frame);
 }
 
+/* As sprint_backtrace() writes it, "function+0x1 [module]", or as a script does: "@a.lua:9". */
+static struct frame_facts parse_bare_frame(struct span text)
+{
+    struct frame_facts frame = {.name = text};
+    struct span module = take_module(&text);
+    struct span name = name_without_offset(without_extent(text));
+    if (name.size < text.size) {
+        frame.name = name;
+        frame.module = module;
+        frame.kind = span_is(module, "kernel") ? KIND_KERNEL : KIND_PLAIN;
+    }
+    return frame;
+}
+
 static bool is_message(struct span text)
 {
     static const char *const first_words[] = {"WARNING:", "ERROR:", "Pass", "Missing"};
     return span_is_any(span_take_word(&text), first_words, COUNT_OF(first_words));
 }
 
+/* Whether a line between stacks is a frame, rather than a prompt or the script's greeting. A name
+ * with blanks in it is believed only once the file has shown that its frames are bare. */
+static bool starts_stack(struct span text, bool has_bare_stacks)
+{
+    if (span_starts(text, "0x") || parse_bare_frame(text).name.size < text.size)
+        return true;
+    if (strchr(".$#:%", text.at[text.size - 1]) || span_starts(text, "^C"))
+        return false;
+    return has_bare_stacks || !span_contains(text, " ") || span_starts(text, "@") ||
+           span_starts(text, "T:") || span_starts(text, "[string ");
+}
+
+struct stap {
+    struct dump dump;
+    struct buffer name;
+    bool is_stack_bare; /* No frame of the stack being read has had an address. */
+    bool has_bare_stacks;
+};
+
+static void read_line(struct stap *stap, struct span text)
+{
+    struct dump *dump = &stap->dump;
+    struct frame_facts frame;
+    if (parse_frame(text, &frame)) {
+        push_frame(dump, frame, &stap->name);
+        stap->is_stack_bare = false;
+    } else if (looks_like_count(text)) {
+        dump_add_counted(dump, text);
+        stap->has_bare_stacks |= stap->is_stack_bare;
+    } else if (text.size && !is_message(text) &&
+               (dump_has_stack(dump) || starts_stack(text, stap->has_bare_stacks))) {
+        stap->is_stack_bare |= !dump_has_stack(dump);
+        frame = parse_bare_frame(text);
+        dump_push(dump, &frame);
+    }
+}
+
 static rk_status read_stap(struct reading *reading)
 {
-    struct dump dump = dump_begin(reading);
-    struct buffer name = {0};
-    for (struct span line; reading_next_line(reading, &line);) {
-        struct span text = span_trim(line);
-        struct frame_facts frame;
-        if (parse_frame(text, &frame))
-            push_frame(&dump, frame, &name);
-        else if (looks_like_count(text))
-            dump_add_counted(&dump, text);
-        else if (text.size && !is_message(text) &&
-                 (dump_has_stack(&dump) || span_starts(text, "0x")))
-            dump_push(&dump, &(struct frame_facts){.name = text});
-    }
-    if (dump_has_stack(&dump))
-        dump_skip_uncounted(&dump);
-    profile_allocated(reading->profile, !name.failed);
-    buffer_free(&name);
-    return dump_end(&dump);
+    struct stap stap = {.dump = dump_begin(reading)};
+    for (struct span line; reading_next_line(reading, &line);)
+        read_line(&stap, span_trim(line));
+    if (dump_has_stack(&stap.dump))
+        dump_skip_uncounted(&stap.dump);
+    profile_allocated(reading->profile, !stap.name.failed);
+    buffer_free(&stap.name);
+    return dump_end(&stap.dump);
 }
 
 /* Bare addresses could be DTrace's, so some frame before the count must say more. */
-static enum bid bid_stap(const struct head *head)
+static bool has_addressed_stack(struct span lines)
 {
     bool is_in_stack = false;
-    for (struct span rest = text_part_of(head->lines); rest.size;) {
-        struct span text = take_filled_line(&rest);
+    while (lines.size) {
+        struct span text = take_filled_line(&lines);
         struct frame_facts frame;
         if (is_in_stack && looks_like_count(text))
-            return BID_LIKELY;
+            return true;
         if (span_starts(text, "0x") && parse_frame(text, &frame))
             is_in_stack |= frame.module.size || span_contains(text, "/0x");
     }
-    return BID_NONE;
+    return false;
+}
+
+/* Other tools indent their frames. Here only the count is indented, by one tab. */
+static bool has_bare_stack(struct span lines)
+{
+    bool is_in_stack = false;
+    while (lines.size) {
+        struct span line = span_trim_right(span_take(&lines, '\n'));
+        bool is_count = span_starts(line, "\t") && span_all(span_from(line, 1), is_digit);
+        if (is_count && is_in_stack)
+            return true;
+        if (line.size)
+            is_in_stack = indent_of(line) <= 1 && !span_contains(line, "\t") &&
+                          starts_stack(span_trim(line), is_in_stack);
+    }
+    return false;
+}
+
+static enum bid bid_stap(const struct head *head)
+{
+    struct span lines = text_part_of(head->lines);
+    return has_addressed_stack(lines) || has_bare_stack(lines) ? BID_LIKELY : BID_NONE;
 }
 
 const struct reader stap_reader = {
