@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -84,6 +84,20 @@ TEST(other_text_with_backquotes_is_not_claimed)
     assert_reads_as("m`a;m`b\t1\nm`a  2\n", NULL, "m`a 2\nm`a;m`b 1\n");
 }
 
+TEST(offsets_can_stay_on_callers)
+{
+    assert_reads_as("  unix`b+0x1\n  unix`a+0x2\n  1\n",
+                    READ_WITH(.reader_options = LIST("offsets")), "unix`a+0x2;unix`b 1\n");
+}
+
+TEST(the_kernels_own_module_is_known)
+{
+    rk_profile *profile = read_text("  genunix`b+0x1\n  1\n  libc.so.1`a+0x2\n  1\n", NULL);
+    assert_int_equal(leaf_function(profile, 0).kind, KIND_KERNEL);
+    assert_int_equal(leaf_function(profile, 1).kind, KIND_PLAIN);
+    rk_profile_free(profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +111,8 @@ int main(void)
         cmocka_unit_test(other_keys_name_the_root),
         cmocka_unit_test(stacks_without_a_usable_count_are_reported),
         cmocka_unit_test(other_text_with_backquotes_is_not_claimed),
+        cmocka_unit_test(offsets_can_stay_on_callers),
+        cmocka_unit_test(the_kernels_own_module_is_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

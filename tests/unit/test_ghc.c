@@ -60,6 +60,13 @@ TEST(a_cut_report_says_so)
                    RK_ERROR_DATA, "ends before its tree");
 }
 
+TEST(tenths_of_a_percent_can_weigh_instead)
+{
+    assert_reads_as(TOTALS("200") EXACT MAIN_ROW FIRE_ROW,
+                    READ_WITH(.reader_options = LIST("per-mille")),
+                    "MAIN.MAIN 250\nMAIN.MAIN;Kiln.火 750\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -67,6 +74,7 @@ int main(void)
         cmocka_unit_test(percentages_become_whole_shares_of_the_totals),
         cmocka_unit_test(a_run_without_ticks_is_weighed_by_allocation),
         cmocka_unit_test(a_cut_report_says_so),
+        cmocka_unit_test(tenths_of_a_percent_can_weigh_instead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

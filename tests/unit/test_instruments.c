@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -230,6 +230,28 @@ TEST(unusable_copies_are_explained)
                    RK_ERROR_NOT_PROFILE, "not a profile");
 }
 
+TEST(the_header_and_the_rows_may_be_indented_differently)
+{
+    const char *expected = "a 2\na;b 3\n";
+    assert_reads_as(
+        " \t Weight\tSelf Weight\t\tSymbol Name\n5 ms  100%\t2 ms\t \ta\n3 ms  60%\t3 ms\t \t b\n",
+        READ_WITH(.strict = true), expected);
+    assert_reads_as(
+        "Weight\tSelf Weight\t\tSymbol Name\n\t5 ms  100%\t2 ms\t \ta\n\t3 ms  60%\t3 ms\t \t b\n",
+        READ_WITH(.strict = true), expected);
+    assert_reads_as(
+        "\tWeight\tSelf Weight\tSymbol Names\n\t5 ms  100%\t2 ms\ta\n\t3 ms  60%\t3 ms\t b\n",
+        READ_WITH(.strict = true), expected);
+}
+
+TEST(thread_rows_name_lanes)
+{
+    assert_threads("Weight\tSelf Weight\tSymbol Names\n5 ms  100%\t0 s\tkiln (41)\n"
+                   "3 ms  60%\t0 s\t Main Thread  0x10\n3 ms  60%\t3 ms\t  a\n"
+                   "2 ms  40%\t0 s\t io (0x11)\n2 ms  40%\t2 ms\t  a\n",
+                   "-1/16 Main Thread\n-1/17 io\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +270,8 @@ int main(void)
         cmocka_unit_test(a_damaged_row_is_skipped_with_those_below_it),
         cmocka_unit_test(copies_pasted_together_each_have_their_own_top),
         cmocka_unit_test(unusable_copies_are_explained),
+        cmocka_unit_test(the_header_and_the_rows_may_be_indented_differently),
+        cmocka_unit_test(thread_rows_name_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

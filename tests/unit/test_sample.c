@@ -1,4 +1,4 @@
-#include "support.h"
+#include "json_support.h"
 
 #include "model/profile.h"
 
@@ -102,6 +102,14 @@ TEST(a_swift_name_keeps_its_owner)
         "Thread_1;k`protocol witness for P.f(_:) in conformance B 1\n");
 }
 
+TEST(top_rows_name_lanes)
+{
+    assert_threads(
+        "Call graph:\n    2 Thread_7   DispatchQueue_1: main  (serial)\n      2 a  (in kiln)\n"
+        "    1 Thread_8: io\n      1 a  (in kiln)\nTotal number in stack\n",
+        "-1/7 DispatchQueue_1: main\n-1/8 io\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +120,7 @@ int main(void)
         cmocka_unit_test(reports_in_one_file_add_up_and_tabs_indent),
         cmocka_unit_test(damage_is_located_and_the_total_stays),
         cmocka_unit_test(a_swift_name_keeps_its_owner),
+        cmocka_unit_test(top_rows_name_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,6 +52,13 @@ TEST(damage_is_located)
                    "'Exclusive Samples'");
 }
 
+TEST(the_process_can_be_left_out)
+{
+    assert_reads_as(HEADER "0,k.exe,6,1,,\n1,main,5,2,k.exe,\n2,f,3,3,k.exe,\n",
+                    READ_WITH(.reader_options = LIST("no-process")),
+                    "[no stack] 1\nmain 2\nmain;f 3\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +66,7 @@ int main(void)
         cmocka_unit_test(an_instrumented_run_is_weighed_by_time_not_calls),
         cmocka_unit_test(missing_rows_are_reported),
         cmocka_unit_test(damage_is_located),
+        cmocka_unit_test(the_process_can_be_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

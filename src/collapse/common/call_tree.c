@@ -102,7 +102,8 @@ bool call_tree_weigh(struct call_tree *tree, row_id row, uint16_t context,
         has_weight |= values[i].digits != 0;
     if (!row || !has_weight)
         return false;
-    struct sample sample = {.stack = call_tree_stack(tree, row), .context = context};
+    struct sample sample = {
+        .stack = call_tree_stack(tree, row), .context = context, .lane = tree->lane};
     reading_add(tree->reading,
                 &(struct observation){.sample = sample, .values = values, .value_count = count});
     return true;

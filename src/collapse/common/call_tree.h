@@ -25,6 +25,7 @@ struct call_tree {
     row_id last;
     bool is_skipping; /* The rows that are indented further than `skipped_indent`. */
     size_t skipped_indent;
+    lane_id lane; /* That of the rows that are weighed next. */
     struct buffer name;
 };
 

@@ -50,6 +50,25 @@ int64_t parse_id(struct span text)
     return is_number && id <= INT64_MAX ? (int64_t)id : NO_ID;
 }
 
+struct thread_facts parse_instruments_thread(struct span name)
+{
+    struct thread_facts thread = {.process_id = NO_ID, .thread_id = NO_ID};
+    struct span rest = name;
+    if (span_strip_suffix(&rest, ")")) {
+        struct span id = span_take_last_word(&rest);
+        span_strip_prefix(&id, "(");
+        thread.process_id = span_starts(id, "0x") ? NO_ID : parse_id(id);
+    }
+    size_t end = MIN(span_find(name, " (0x"), span_find(name, " 0x"));
+    struct span id = span_from(name, end);
+    id = span_take_word(&id);
+    if (span_strip_prefix(&id, "("))
+        span_strip_suffix(&id, ")");
+    thread.thread_id = parse_id(id);
+    thread.name = span_trim(end == SPAN_NOT_FOUND ? rest : span_head(name, end));
+    return thread;
+}
+
 int64_t parse_utc_time(struct span text)
 {
     static const char separators[] = "--T::";

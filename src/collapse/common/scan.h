@@ -19,6 +19,10 @@ static inline enum function_kind kind_at_address(uint64_t address)
 /* The id of a process or thread, in decimal or after "0x" in hexadecimal, and otherwise NO_ID. */
 int64_t parse_id(struct span text);
 
+/* A thread or process as Instruments names it, in its window and in its XML: "kiln (4100)",
+ * "Main Thread 0x1a2b", "worker (0x1a2b)" or "worker 0x1a2b (kiln, pid: 4100)". */
+struct thread_facts parse_instruments_thread(struct span name);
+
 /* "2026-01-31T12:00:00.25Z" as nanoseconds from 1970, or 0 if the text is not such a time. */
 int64_t parse_utc_time(struct span text);
 

@@ -7,6 +7,7 @@
 struct dtrace {
     struct dump dump;
     bool keys_are_frames;
+    bool keeps_offsets; /* On all frames but the leaf. */
     bool is_after_banner;
     bool is_in_histogram;
     /* A record's first line, if it may be a key. Only the next line's indent tells. */
@@ -69,13 +70,22 @@ static struct span tidy_name(struct span name)
     return span_contains(bare, "::") ? bare : name;
 }
 
-static void push_frames(struct dump *dump, struct span text)
+/* That of illumos, macOS, FreeBSD or Linux. Nothing tells a driver from a user's library. */
+static bool is_kernel(struct span module)
 {
+    static const char *const names[] = {"unix", "genunix", "mach_kernel", "kernel", "vmlinux"};
+    return span_is_any(module, names, COUNT_OF(names)) || span_starts(module, "kernel.");
+}
+
+static void push_frames(struct dtrace *dtrace, struct span text)
+{
+    struct dump *dump = &dtrace->dump;
     id_vec *frames = &dump->reading->frames;
     size_t first = frames->count;
-    struct span chain = name_without_offset(text);
+    struct span chain = dtrace->keeps_offsets && first ? text : name_without_offset(text);
     size_t tick = span_find(chain, "`");
     struct frame_facts frame = {.module = span_head(chain, tick == SPAN_NOT_FOUND ? 0 : tick)};
+    frame.kind = is_kernel(frame.module) ? KIND_KERNEL : KIND_PLAIN;
     parse_address(span_from(chain, tick == SPAN_NOT_FOUND ? 0 : tick + 1), &frame.address);
     if (!span_contains(chain, "->")) {
         frame.name = tidy_name(chain);
@@ -109,15 +119,16 @@ static bool split_count(struct span text, struct span *keys, struct span *count)
     return looks_like_count(*count) && (!keys->size || text.size - count->size - keys->size > 1);
 }
 
-static void add_line(struct dump *dump, struct span text)
+static void add_line(struct dtrace *dtrace, struct span text)
 {
+    struct dump *dump = &dtrace->dump;
     struct span keys;
     struct span count;
     if (split_count(text, &keys, &count)) {
         add_keys(dump, keys);
         dump_add_counted(dump, count);
     } else {
-        push_frames(dump, text);
+        push_frames(dtrace, text);
     }
 }
 
@@ -130,7 +141,7 @@ static void settle_opening(struct dtrace *dtrace, struct span next_line)
     if (next.size && !looks_like_count(next) && indent_of(next_line) > indent_of(opening))
         add_keys(&dtrace->dump, span_trim(opening));
     else
-        add_line(&dtrace->dump, span_trim(opening));
+        add_line(dtrace, span_trim(opening));
     buffer_clear(&dtrace->opening);
 }
 
@@ -163,13 +174,14 @@ static void read_line(struct dtrace *dtrace, struct span line)
     if (opens_record && !is_native_frame(text) && !dtrace->keys_are_frames)
         buffer_add(&dtrace->opening, line);
     else
-        add_line(&dtrace->dump, text);
+        add_line(dtrace, text);
 }
 
 static rk_status read_dtrace(struct reading *reading)
 {
     struct dtrace dtrace = {.dump = dump_begin(reading),
-                            .keys_are_frames = reading_option(reading, "raw-keys")};
+                            .keys_are_frames = reading_option(reading, "raw-keys"),
+                            .keeps_offsets = reading_option(reading, "offsets")};
     for (struct span line; reading_next_line(reading, &line);)
         read_line(&dtrace, line);
     settle_opening(&dtrace, SPAN(""));
@@ -198,7 +210,7 @@ static enum bid bid_dtrace(const struct head *head)
 const struct reader dtrace_reader = {
     .name = "dtrace",
     .summary = "DTrace: aggregations keyed by a stack",
-    .options = "raw-keys raw-rust",
+    .options = "offsets raw-keys raw-rust",
     .bid = bid_dtrace,
     .read = read_dtrace,
 };

@@ -131,12 +131,28 @@ static void parse_graph(struct sampler *sampler)
     reading_skip(sampler->reading, "the call graph is cut off: no 'Total number in stack' follows");
 }
 
+/* "Thread_2663", perhaps followed by ": NAME" or by its dispatch queue. */
+static lane_id lane_of_top_row(struct sampler *sampler, row_id row)
+{
+    struct span text =
+        symbols_name(&sampler->reading->profile->symbols, sampler->tree.rows.at[row].location);
+    struct thread_facts thread = {.process_id = NO_ID, .thread_id = NO_ID};
+    if (span_strip_prefix(&text, "Thread_")) {
+        struct span id = span_take_word(&text);
+        thread.thread_id = parse_id(span_take(&id, ':'));
+    }
+    thread.name = text;
+    return reading_thread(sampler->reading, &thread);
+}
+
 static void weigh_rows(struct sampler *sampler)
 {
     struct reading *reading = sampler->reading;
     uint64_t hidden = 0;
     for (row_id row = 1; row < sampler->tallies.count; row++) {
         struct tally tally = sampler->tallies.at[row];
+        if (!sampler->tree.rows.at[row].parent)
+            sampler->tree.lane = lane_of_top_row(sampler, row);
         if (tally.is_waiting && !reading->options->keep_idle)
             hidden += (uint64_t)tally.own;
         else

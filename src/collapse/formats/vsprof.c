@@ -32,6 +32,7 @@ struct vsprof {
     size_t module_cell;
     size_t file_cell;
     size_t metric_cells[COUNT_OF(METRICS)]; /* For each column of the profile. */
+    bool omits_process;
     bool is_under_process;
 
     /* What the top rows say that the first column adds up to. */
@@ -151,6 +152,15 @@ static void add_row(struct vsprof *vsprof)
         call_tree_skip(&vsprof->tree, level);
         return;
     }
+    if (level == 0 && vsprof->omits_process) {
+        call_tree_restart(&vsprof->tree);
+        if (values[0].digits)
+            reading_add(
+                vsprof->reading,
+                &(struct observation){.values = values,
+                                      .value_count = vsprof->reading->profile->columns.count});
+        return;
+    }
     struct frame_facts frame = {.name = cells_text(cells, NAME_CELL),
                                 .module = cells_text(cells, vsprof->module_cell),
                                 .file = cells_text(cells, vsprof->file_cell)};
@@ -180,7 +190,9 @@ static rk_status parse_rows(struct vsprof *vsprof)
 
 static rk_status read_vsprof(struct reading *reading)
 {
-    struct vsprof vsprof = {.reading = reading, .tree = {.reading = reading, .step = 1}};
+    struct vsprof vsprof = {.reading = reading,
+                            .tree = {.reading = reading, .step = 1},
+                            .omits_process = reading_option(reading, "no-process")};
     rk_status status = parse_header(&vsprof);
     if (status == RK_OK)
         status = parse_rows(&vsprof);
@@ -197,6 +209,7 @@ static enum bid bid_vsprof(const struct head *head)
 const struct reader vsprof_reader = {
     .name = "vsprof",
     .summary = "Visual Studio: the profiler's call tree as CSV",
+    .options = "no-process",
     .bid = bid_vsprof,
     .read = read_vsprof,
 };

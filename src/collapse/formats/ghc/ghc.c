@@ -6,7 +6,7 @@
 #include "collapse/common/cells.h"
 #include "collapse/formats/ghc/common.h"
 
-enum { TICKS_COLUMN, BYTES_COLUMN, ENTRIES_COLUMN, COLUMN_COUNT };
+enum { TICKS_COLUMN, BYTES_COLUMN, ENTRIES_COLUMN, PER_MILLE_COLUMN, COLUMN_COUNT };
 
 /* The numbers that end a row. The last two are optional. */
 enum { ID, ENTRIES, OWN_TIME, OWN_ALLOC, ALL_TIME, ALL_ALLOC, TICKS, BYTES, MOST_NUMBERS };
@@ -112,6 +112,7 @@ static void parse_row(struct ghc *ghc, struct span line)
         [TICKS_COLUMN] = ghc->is_exact ? numbers[TICKS] : share_of(ghc->ticks, numbers[OWN_TIME]),
         [BYTES_COLUMN] = ghc->is_exact ? numbers[BYTES] : share_of(ghc->bytes, numbers[OWN_ALLOC]),
         [ENTRIES_COLUMN] = numbers[ENTRIES],
+        [PER_MILLE_COLUMN] = share_of((struct total){.value = 1000}, numbers[OWN_TIME]),
     };
     call_tree_weigh(&ghc->tree, call_tree_add(&ghc->tree, indent, &frame), 0, values);
 }
@@ -133,13 +134,17 @@ static rk_status parse_tree(struct ghc *ghc)
     profile_add_column(profile, SPAN("ticks"), SPAN("count"));
     profile_add_column(profile, SPAN("alloc"), SPAN("bytes"));
     profile_add_column(profile, SPAN("entries"), SPAN("count"));
+    bool is_per_mille = reading_option(reading, "per-mille");
+    if (is_per_mille)
+        profile->weight = profile_add_column(profile, SPAN("per-mille"), SPAN("count"));
     for (struct span line; reading_next_line(reading, &line);)
         if (span_trim(line).size)
             parse_row(ghc, line);
     TRY(reading_status(reading));
     if (!note_shortfall(ghc, TICKS_COLUMN, ghc->ticks))
         note_shortfall(ghc, BYTES_COLUMN, ghc->bytes);
-    ghc_choose_weight(reading, TICKS_COLUMN, BYTES_COLUMN);
+    if (!is_per_mille)
+        ghc_choose_weight(reading, TICKS_COLUMN, BYTES_COLUMN);
     return RK_OK;
 }
 
@@ -161,6 +166,7 @@ static enum bid bid_ghc(const struct head *head)
 const struct reader ghc_reader = {
     .name = "ghc",
     .summary = "GHC: the .prof report of +RTS -p or -P",
+    .options = "per-mille",
     .bid = bid_ghc,
     .read = read_ghc,
 };

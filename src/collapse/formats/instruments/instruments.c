@@ -46,6 +46,14 @@ static stack_id turned_stack(struct weighed_tree *tree, row_id id)
     return stack;
 }
 
+static lane_id lane_of_context(const struct weighed_tree *tree, row_id context)
+{
+    struct reading *reading = tree->calls.reading;
+    struct thread_facts thread = parse_instruments_thread(
+        symbols_name(&reading->profile->symbols, tree->calls.rows.at[context].location));
+    return reading_thread(reading, &thread);
+}
+
 static void weigh_row(struct weighed_tree *tree, row_id id, double weight, bool turns)
 {
     struct reading *reading = tree->calls.reading;
@@ -59,6 +67,7 @@ static void weigh_row(struct weighed_tree *tree, row_id id, double weight, bool 
     struct sample sample = {
         .stack = turns ? turned_stack(tree, id) : call_tree_stack(&tree->calls, id),
         .context = (uint16_t)MIN(tree->calls.rows.at[row->context_end].depth, UINT16_MAX),
+        .lane = lane_of_context(tree, row->context_end),
     };
     reading_add(reading, &(struct observation){.sample = sample,
                                                .values = values,
@@ -106,7 +115,7 @@ static void note_doubt(struct reading *reading, struct direction direction)
 static void weigh_tree(struct weighed_tree *tree, enum inversion inversion)
 {
     struct reading *reading = tree->calls.reading;
-    struct direction direction = weighed_tree_survey(tree);
+    struct direction direction = weighed_tree_analyse(tree);
     if (inversion != INVERSION_DETECTED)
         direction = (struct direction){.is_inverted = inversion == INVERSION_ON};
     if (direction.doubt)

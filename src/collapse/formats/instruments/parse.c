@@ -52,6 +52,8 @@ static void parse_row(struct parser *parser, struct span line)
 {
     const struct layout *layout = &parser->layout;
     struct weighed_tree *tree = parser->tree;
+    if (layout->weight_cell == 0 && layout->name_cell != 0)
+        line = span_trim_left(line);
     if (!split(parser, line, layout->separator, layout->cell_count))
         return;
     if (!cells_text(&parser->cells, layout->name_cell).size) {
@@ -88,12 +90,13 @@ static rk_status parse_line(struct parser *parser, struct span line)
                          "hides the depth of its rows; copy it again, and run: pbpaste > FILE",
                          (uintmax_t)parser->reading->line);
     if (separator) {
-        if (split(parser, line, separator, ALL_CELLS))
+        /* Pasting can indent the header and the rows differently, even with tabs. */
+        if (split(parser, span_trim_left(line), separator, ALL_CELLS))
             begin_copy(parser, instruments_layout_of_header(&parser->cells, separator));
         return RK_OK;
     }
     if (!parser->layout.cell_count && instruments_is_row(line) &&
-        split(parser, line, '\t', ALL_CELLS))
+        split(parser, span_trim_left(line), '\t', ALL_CELLS))
         begin_copy(parser, instruments_layout_of_row(&parser->cells));
     if (parser->layout.cell_count && !cells_are_blank(line, parser->layout.separator))
         parse_row(parser, line);

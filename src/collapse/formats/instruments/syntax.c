@@ -116,6 +116,7 @@ char instruments_header_separator(struct span line)
 
 bool instruments_is_row(struct span line)
 {
+    line = span_trim_left(line);
     struct span weight = span_trim(span_take(&line, '\t'));
     if (!span_ends(weight, "%") || measure_of(weight) <= MEASURE_PLAIN)
         return false;

@@ -134,7 +134,7 @@ static struct direction judge_by_names(const struct weighed_tree *tree)
     return (struct direction){false, "it has no Self column to tell by"};
 }
 
-struct direction weighed_tree_survey(struct weighed_tree *tree)
+struct direction weighed_tree_analyse(struct weighed_tree *tree)
 {
     sum_children(tree);
     find_context(tree, false);

@@ -35,7 +35,7 @@ struct direction {
 
 /* Sums up each row's children, finds the process and thread rows, and judges the direction. The
  * tree must have a row. */
-struct direction weighed_tree_survey(struct weighed_tree *tree);
+struct direction weighed_tree_analyse(struct weighed_tree *tree);
 
 /* A row's Weight less its children's, or 0 if rounding can explain that or it is negative. */
 double weighed_row_remainder(const struct weighed_row *row);

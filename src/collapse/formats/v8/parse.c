@@ -25,7 +25,7 @@ static void read_frame_member(const struct json *json, struct v8_node *node, int
     }
 }
 
-static void read_node_member(struct json *json, struct v8_node *node)
+void v8_read_node_member(struct json *json, struct v8_node *node)
 {
     if (json_key_is(json, "id"))
         node->id = json_integer(json, V8_NO_ID);
@@ -56,7 +56,7 @@ static void read_node(struct json *json, struct v8_profile *profile)
             for (size_t children = json_array(json); json_next(json, children);)
                 add_link(json, profile, V8_NO_ID, json_integer(json, V8_NO_ID));
         else
-            read_node_member(json, &node);
+            v8_read_node_member(json, &node);
     }
     /* Only now is this end of its links sure to be known. */
     for (size_t i = first_link; i < profile->links.count; i++) {
@@ -103,7 +103,7 @@ static void read_nested_member(struct json *json, uint32_t node, void *context)
 {
     struct v8_profile *profile = context;
     if (profile_allocated(json->reading->profile, vec_extend(&profile->nodes, (size_t)node + 1)))
-        read_node_member(json, &profile->nodes.at[node]);
+        v8_read_node_member(json, &profile->nodes.at[node]);
 }
 
 void v8_read_nested_nodes(struct json *json, struct v8_profile *profile)

@@ -40,6 +40,9 @@ void v8_profile_free(struct v8_profile *profile);
 /* Reads the member under the cursor, if it is one that a profile or a chunk has. */
 void v8_read_member(struct json *json, struct v8_profile *profile);
 
+/* The same for a member of a node, apart from its links. */
+void v8_read_node_member(struct json *json, struct v8_node *node);
+
 /* Reads the "head" of the old form. */
 void v8_read_nested_nodes(struct json *json, struct v8_profile *profile);
 

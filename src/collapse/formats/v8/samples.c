@@ -48,7 +48,7 @@ static string_id anonymous_name(rk_profile *profile, const struct v8_node *node)
     return id;
 }
 
-static location_id location_of(const struct reading *reading, const struct v8_node *node)
+location_id v8_location(const struct reading *reading, const struct v8_node *node)
 {
     rk_profile *profile = reading->profile;
     struct span name = profile_string(profile, node->name);
@@ -73,7 +73,7 @@ static void fill_table(struct node_table *table, const struct v8_profile *v8)
     for (size_t i = 0; i < v8->nodes.count; i++)
         node_table_add(table, BYTES_OF(v8->nodes.at[i].id),
                        i < v8->parents.count ? v8->parents.at[i] : NO_PARENT,
-                       location_of(table->reading, &v8->nodes.at[i]));
+                       v8_location(table->reading, &v8->nodes.at[i]));
     for (size_t i = 0; i < v8->links.count; i++) {
         uint32_t child = find_node(table, v8->links.at[i].child);
         if (child < table->nodes.count)

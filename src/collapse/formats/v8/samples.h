@@ -30,6 +30,9 @@ static inline struct sample v8_thread_sample(const struct v8_output *output)
 #define V8_TIME_TYPE "cpu"
 #define V8_COUNT_TYPE "samples"
 
+/* The frame of a node, or 0 for "(root)". */
+location_id v8_location(const struct reading *reading, const struct v8_node *node);
+
 /* Adds the two columns, and returns the first. */
 int v8_add_columns(rk_profile *profile);
 

@@ -80,18 +80,6 @@ static struct span keep(struct parser *parser, struct span text)
     return intern_key(&parser->texts, intern_add(&parser->texts, text));
 }
 
-/* "Main Thread (0x1f) (kiln, pid: 12)". Before Xcode 26, two spaces precede a bare id. */
-static struct thread_facts parse_thread(struct span summary)
-{
-    struct thread_facts thread = {.name = summary, .process_id = NO_ID, .thread_id = NO_ID};
-    struct span process = summary;
-    if (span_strip_suffix(&process, ")"))
-        thread.process_id = parse_id(span_take_last_word(&process));
-    size_t id = MIN(span_find(summary, " (0x"), span_find(summary, " 0x"));
-    thread.name = span_trim(span_head(summary, id));
-    return thread;
-}
-
 static void read_attributes(struct parser *parser, enum element element,
                             const struct xml_element *tag)
 {
@@ -105,7 +93,8 @@ static void read_attributes(struct parser *parser, enum element element,
         struct span path = xml_attribute_value(tag, "path");
         parser->binary = keep(parser, path.size ? path : xml_attribute_value(tag, "name"));
     } else if (element == ELEMENT_THREAD) {
-        parser->row.thread = parse_thread(keep(parser, xml_attribute_value(tag, "fmt")));
+        parser->row.thread =
+            parse_instruments_thread(keep(parser, xml_attribute_value(tag, "fmt")));
     } else if (element == ELEMENT_BACKTRACE || element == ELEMENT_TAGGED_BACKTRACE) {
         /* "leaf ← (8 other frames)" */
         struct span summary = xml_attribute_value(tag, "fmt");
