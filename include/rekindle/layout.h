@@ -16,7 +16,8 @@ typedef enum rk_shading {
     RK_SHADE_NAME,
     RK_SHADE_HASH,   /* The name's first and last letters, as flamegraph.pl --hash. */
     RK_SHADE_RANDOM, /* From `seed`. */
-    RK_SHADE_WIDTH   /* Wider frames are stronger. */
+    RK_SHADE_WIDTH,  /* Wider frames are stronger. */
+    RK_SHADE_MODULE  /* Each of the largest modules or packages has a hue, whatever the palette. */
 } rk_shading;
 
 /* Any text may be NULL, and any number but the two minimums 0, for its default. Colours are
@@ -33,7 +34,7 @@ typedef struct rk_layout_options {
     const char *name_type;  /* Precedes the name of the frame under the pointer. */
 
     double width;        /* In pixels, as are the next three. */
-    double frame_height; /* By default, deep rows of frames too narrow to read are flatter. */
+    double frame_height; /* By default, a high picture is shortened. With this, it is not. */
     double font_size;
     double min_width;  /* Narrower frames are not drawn. */
     double min_share;  /* Nor are those below this part of the total. */

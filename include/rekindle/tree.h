@@ -91,7 +91,9 @@ typedef enum rk_measure {
     RK_MEASURE_WIDTH     /* Its total, and also any gaps in time or vanished weight. */
 } rk_measure;
 
-/* In the tree's unit. It is NaN for an index that is no node's, or an unknown measure. */
+/* In the tree's unit, except that a chart with times but other weights, such as cycles, has its
+ * offsets and widths in nanoseconds. It is NaN for an index that is no node's, or an unknown
+ * measure. */
 RK_API double rk_node_measure(const rk_tree *tree, rk_node node, rk_measure measure);
 
 RK_END_DECLS

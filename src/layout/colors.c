@@ -130,11 +130,17 @@ static rk_status style_name(struct layout *layout, struct span name, struct name
         style->is_fixed = true;
         return RK_OK;
     }
-    TRY(palette_ramp(options->palette, name, &style->ramp, error));
+    struct described_name described = {.name = name};
+    if (layout->design->colors_by_facts)
+        described = describe_name(layout->tree, name);
+    TRY(palette_ramp_for(options->palette, &described, &style->ramp, error));
     bool is_plain_root = !name.size && layout->design->greys_non_frames;
     style->color = is_plain_root
                        ? RGB(0xd8d4ce)
                        : palette_color(options->palette, style->ramp, shade_for(options, name));
+    if (options->shading == RK_SHADE_MODULE && !is_plain_root)
+        TRY(modules_color(&layout->modules, &described, shade_of_name(name).v[0], &style->color,
+                          error));
     style->is_fixed = is_plain_root || options->color_map;
     if (options->color_map && !color_map_settle(options->color_map, name, &style->color))
         return fail_memory(error);
@@ -148,46 +154,6 @@ rk_status color_of_name(struct layout *layout, struct span name, struct color *c
     TRY(style_name(layout, name, &style, error));
     *color = style.color;
     return RK_OK;
-}
-
-double largest_change(const struct layout *layout)
-{
-    const rk_tree *tree = layout->tree;
-    if (layout->design->scales_to_largest_change)
-        return fmax(tree->largest_own_change, pow(10, tree->scale));
-    return layout->options.color_own_change ? tree->largest_own_change : tree->largest_total_change;
-}
-
-static uint8_t blend(uint8_t from, uint8_t to, double part)
-{
-    return (uint8_t)lrint(from + (to - from) * part);
-}
-
-struct color color_of_change(double change)
-{
-    /* The root lifts small changes clear of the neutral colour. */
-    double strength = sqrt(fmin(fabs(change), 1));
-    struct color neutral = RGB(0xe6e4e0);
-    struct color end = change > 0 ? RGB(0xf25a48) : RGB(0x4a94f0);
-    return (struct color){blend(neutral.red, end.red, strength),
-                          blend(neutral.green, end.green, strength),
-                          blend(neutral.blue, end.blue, strength)};
-}
-
-static struct color differential_color(const struct layout *layout, const struct node *node)
-{
-    bool is_own = layout->options.color_own_change;
-    double change =
-        (double)(is_own ? node->own : node->total) -
-        (double)(is_own ? node->own_baseline : node->baseline) * layout->tree->baseline_factor;
-    double largest = largest_change(layout);
-    change = layout->options.negate ? -change : change;
-    if (!layout->design->scales_to_largest_change)
-        return color_of_change(largest > 0 ? change / largest : 0);
-    uint8_t pale = (uint8_t)(210 * (largest - fabs(change)) / largest);
-    if (change == 0)
-        return RGB(0xffffff);
-    return change > 0 ? (struct color){255, pale, pale} : (struct color){pale, pale, 255};
 }
 
 rk_status color_of_node(struct layout *layout, rk_node node, struct color *color, rk_error *error)

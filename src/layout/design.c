@@ -17,8 +17,10 @@ static const struct design REKINDLE = {
     .caption_font = "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif",
     .palette = "ember",
     .cut_mark = "…",
-    .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6)},
-    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6)},
+    .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),
+                 CHANNELS(0xe8ecf2)},
+    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),
+                CHANNELS(0x2a2f3a)},
     .explains = true,
     .scales_units = true,
     .shortens_names = true,
@@ -26,6 +28,7 @@ static const struct design REKINDLE = {
     .has_silhouette = true,
     .fits_labels = true,
     .greys_non_frames = true,
+    .colors_by_facts = true,
 };
 
 static const struct design CLASSIC = {
@@ -41,8 +44,10 @@ static const struct design CLASSIC = {
     .caption_font = "Verdana",
     .palette = "hot",
     .cut_mark = "..",
-    .on_light = {CHANNELS(0x000000), CHANNELS(0xa0a0a0), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6)},
-    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6)},
+    .on_light = {CHANNELS(0x000000), CHANNELS(0xa0a0a0), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),
+                 CHANNELS(0xe8ecf2)},
+    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),
+                CHANNELS(0x2a2f3a)},
     .reads_entities = true,
     .tints_background = true,
     .shades_each_box = true,

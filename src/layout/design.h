@@ -11,12 +11,54 @@
 #define FINEST_DETAIL 0.25
 #define SILHOUETTE_GRAIN 0.5
 
+/* Rows. A box of READABLE_WIDTH has room for a name. The rows of full height share ROW_BUDGET, and
+ * each further lane adds to that, but rows and lanes together stay within LARGEST_BUDGET. */
+#define READABLE_WIDTH 50.0
+#define ROW_BUDGET 816.0
+#define ROW_BUDGET_PER_LANE 204.0
+#define LARGEST_BUDGET 1860.0
+#define FLAT_HEIGHT 3.0
+#define FLAT_BUDGET 240.0
+enum { FLAT_BEYOND_DEPTH = 24, MOST_FLAT_BOXES = 20000, MOST_LANES = 32 };
+
+/* Bands of recursion, counted in frames. */
+enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CYCLES = 4 };
+
+/* A box this wide also shows its share, its length or its change. */
+#define NOTED_WIDTH 120.0
+
+/* Calls in a chart. */
+#define NEIGHBOUR_GAP 1.0
+#define SECOND_SHADE 0.74
+#define DIVIDED_WIDTH 6.0
+#define PART_BAR 2.0
+#define COMBED_WIDTH 3.0
+#define INK RGB(0x3a3029)
+
+/* The ruler. Past this many steps from the recording's start, ticks count from the first. */
+#define FONT_SIZES_PER_TICK 10.0
+#define MOST_WHOLE_STEPS 1000.0
+
+/* Differentials. A change of FULL_CHANGE of the total has the full colour in every picture. */
+#define FULL_CHANGE 0.2
+#define FAINTEST_CHANGE 0.25
+#define CHANGE_BAR 3.0
+#define NEUTRAL_COLOR RGB(0xe6e4e0)
+#define GREW_COLOR RGB(0xf25a48)
+#define SHRANK_COLOR RGB(0x4a94f0)
+#define NEW_COLOR RGB(0x8f1508)
+#define GONE_COLOR RGB(0x0c3c80)
+
+/* The average width of a character of the text around the boxes, over its font size. */
+#define CAPTION_WIDTH 0.58
+
 /* The colours of what surrounds the boxes. */
 struct theme {
     struct color text;
     struct color faint_text;
     struct color silhouette;
     struct color search;
+    struct color lane; /* Behind the name of a thread, for as long as it lived. */
 };
 
 /* All in which rekindle's pictures and flamegraph.pl's differ. */
@@ -49,6 +91,7 @@ struct design {
     bool has_silhouette;   /* Frames that are too narrow to draw leave a grey shape. */
     bool fits_labels;      /* A label is light on a dark box, and absent from a low one. */
     bool greys_non_frames; /* The root and "[truncated]" take no colour from the palette. */
+    bool colors_by_facts;  /* A palette also goes by the kinds and files of functions. */
     bool reads_entities;   /* "&amp;" in a title stands for "&". */
     bool tints_background; /* The palette chooses the background. */
     bool shades_each_box;  /* Random colours differ between the frames of one name. */

@@ -1,4 +1,4 @@
-/* The stage's entry points: settles the options, and makes a box of each node that is drawn. */
+/* The stage's entry points: they settle the options, and run each part of the layout in turn. */
 #include "layout/layout.h"
 
 #include "model/profile.h"
@@ -36,6 +36,7 @@ static rk_layout_options with_defaults(rk_layout_options options)
     options.factor = or_default(options.factor, 1);
     options.name_type = options.name_type ? options.name_type : "Function:";
     options.subtitle = options.subtitle && *options.subtitle ? options.subtitle : NULL;
+    options.search = options.search && *options.search ? options.search : NULL;
     options.color_own_change |= design->scales_to_largest_change;
     options.truncate_right |= !design->shortens_names;
     if (options.color_map && options.shading == RK_SHADE_WIDTH)
@@ -59,7 +60,7 @@ static rk_status check_options(const rk_layout_options *options, rk_error *error
         {"the total", options->total, -1, 1e19},
     };
     TRY(check_enum((int)options->theme, RK_THEME_DARK, "rk_theme", error));
-    TRY(check_enum((int)options->shading, RK_SHADE_WIDTH, "rk_shading", error));
+    TRY(check_enum((int)options->shading, RK_SHADE_MODULE, "rk_shading", error));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (!(numbers[i].value > numbers[i].above && numbers[i].value <= numbers[i].most))
             return fail_with(error, RK_ERROR_ARGUMENT, "%s must be above %.0f and at most %.0f",
@@ -73,42 +74,14 @@ double rk_layout_min_share(const rk_layout_options *options)
     if (options_copy(&OPTIONS, &given, options, NULL) != RK_OK)
         return 0;
     rk_layout_options settled = with_defaults(given);
+    /* The share that a search matches includes the frames that are too narrow to draw. */
+    if (settled.search)
+        return 0;
     double share = fmax(settled.min_share, settled.min_width / (settled.width - 2 * MARGIN));
     if (design_of(settled.classic)->has_silhouette)
         share = fmin(share, FINEST_DETAIL / (settled.width - 2 * MARGIN));
     /* A little less, so that rounding never drops a frame of exactly the least width. */
     return share * 0.999;
-}
-
-static void add_hatching(struct layout *layout, const struct node *node, struct rectangle place)
-{
-    double weight = (double)node->total + (double)node->baseline;
-    struct patch hatch = {.place = place, .paint = PAINT_HATCH};
-    struct patch fade = {.place = place, .paint = PAINT_FADE};
-    hatch.place.width *= node->guessed / weight;
-    fade.place.width *= node->weak / weight;
-    /* From the right, where they are least in the label's way. */
-    hatch.place.x += place.width - hatch.place.width;
-    fade.place.x += place.width - fade.place.width;
-    if (node->weak > 0)
-        add_patch(layout, LAYER_GUESSES, fade);
-    add_patch(layout, LAYER_GUESSES, hatch);
-}
-
-static rk_status add_box(struct layout *layout, rk_node node, rk_error *error)
-{
-    rk_picture *picture = layout->picture;
-    struct box box = {.place = place_of(layout, node), .markup = markup_of(layout, node)};
-    TRY(color_of_node(layout, node, &box.fill, error));
-    box.has_light_label = layout->design->fits_labels && color_is_dark(box.fill);
-    if (!layout->design->fits_labels || box.place.height >= layout->options.font_size)
-        box.label = add_label(layout, node);
-    box.tooltip = box.markup ? picture->markups.at[box.markup - 1].tooltip : 0;
-    box.tooltip = box.tooltip ? box.tooltip : add_tooltip(layout, node);
-    box.facts = layout->options.embed ? 0 : add_facts(layout, node);
-    if (layout->tree->nodes.at[node].guessed > 0)
-        add_hatching(layout, &layout->tree->nodes.at[node], box.place);
-    return vec_push(&picture->boxes, box) ? RK_OK : fail_memory(error);
 }
 
 static void choose_fonts(struct layout *layout)
@@ -123,32 +96,56 @@ static void choose_fonts(struct layout *layout)
     picture->label_drop = design->label_drop + options->font_size * design->label_drop_factor;
 }
 
-static rk_status lay_out(struct layout *layout, rk_error *error)
+/* A total that was asked for is a weight, so it widens only an axis of weights. */
+static void choose_scale(struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    const struct node *root = &tree->nodes.at[RK_ROOT];
+    double asked = layout->options.total * pow(10, tree->scale);
+    layout->full_width = fmax(root->width, tree->axis.unit == tree->unit ? asked : 0);
+    layout->whole = fmax((double)root->total, asked);
+    layout->pixels_per_unit = (layout->options.width - 2 * MARGIN) / layout->full_width;
+    layout->picture->width = layout->options.width;
+    choose_ruler(layout);
+}
+
+static rk_status prepare(struct layout *layout, rk_error *error)
 {
     const rk_tree *tree = layout->tree;
     layout->picture = calloc(1, sizeof *layout->picture);
     layout->spots = array_new(tree->nodes.count, sizeof *layout->spots);
-    layout->lane_rows = array_new((size_t)tree->lane_count + 1, sizeof *layout->lane_rows);
+    layout->lanes = array_new(tree->lane_count, sizeof *layout->lanes);
     layout->name_styles = array_new(intern_count(&tree->names), sizeof *layout->name_styles);
-    if (!layout->picture || !layout->spots || !layout->lane_rows || !layout->name_styles)
+    if (!layout->picture || !layout->spots || !layout->lanes || !layout->name_styles)
         return fail_memory(error);
 
+    layout->picture->has_marks = layout->design->explains;
     add_text(layout, SPAN(""));
     choose_fonts(layout);
-    TRY(choose_theme(layout, error));
+    choose_scale(layout);
     add_markups(layout);
-    layout->top = header_height(layout);
+    if (layout->options.search)
+        TRY(find_matches(layout, error));
+    if (layout->options.shading == RK_SHADE_MODULE)
+        TRY(modules_init(&layout->modules, tree, error));
+    return choose_theme(layout, error);
+}
+
+static rk_status lay_out(struct layout *layout, rk_error *error)
+{
+    TRY(prepare(layout, error));
+    add_header(layout);
     if (!place_nodes(layout))
         return fail_memory(error);
-    layout->picture->width = layout->options.width;
-    layout->picture->height = layout->bottom + footer_height(layout);
-    for (rk_node node = 0; !layout->failed && node < tree->nodes.count; node++)
-        if (layout->spots[node].box)
-            TRY(add_box(layout, node, error));
+    TRY(add_boxes(layout, error));
     if (layout->design->has_silhouette)
         add_silhouette(layout);
-    add_decorations(layout);
-    TRY(add_viewer_data(layout, error));
+    add_lanes(layout);
+    if (layout->ruler.is_shown)
+        add_ruler(layout);
+    add_footer(layout);
+    if (!layout->failed && !layout->picture->texts.failed)
+        TRY(add_viewer_data(layout, error));
     bool failed = layout->failed || layout->scratch.failed || layout->picture->texts.failed;
     return failed ? fail_memory(error) : RK_OK;
 }
@@ -166,7 +163,8 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     if (given.embed && (tree->is_by_hand || profile_fingerprint(given.embed) != tree->fingerprint))
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "the profile to embed is not the one that the tree was built from");
-    if (tree->nodes.at[RK_ROOT].width <= 0)
+    const struct node *root = &tree->nodes.at[RK_ROOT];
+    if (root->width <= 0 || (tree->axis.has_times && !root->total && !root->baseline))
         return fail_with(error, RK_ERROR_EMPTY, "there is nothing to draw: every weight is zero");
     layout.flattens_rows = layout.design->flattens_rows && given.frame_height == 0;
     if (!layout.options.count_name)
@@ -179,8 +177,9 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     rk_status status = lay_out(&layout, error);
     rk_palette_free(default_palette);
     free(layout.spots);
-    free(layout.lane_rows);
-    free(layout.row_edges);
+    free(layout.lanes);
+    free(layout.rows);
+    modules_free(&layout.modules);
     free(layout.name_styles);
     buffer_free(&layout.scratch);
     if (status == RK_OK)

@@ -4,6 +4,7 @@
 #define LAYOUT_LAYOUT_H
 
 #include "layout/design.h"
+#include "layout/modules.h"
 #include "layout/palette.h"
 #include "model/picture.h"
 #include "model/tree.h"
@@ -11,9 +12,37 @@
 
 /* Where a node is, before pixels. */
 struct spot {
-    double start;   /* In the tree's units. */
-    uint32_t depth; /* 0 for the root. */
-    uint32_t box;   /* 1 + its index, or 0 if it is not drawn. */
+    double start;         /* Along the axis. */
+    uint32_t level;       /* Its row within its lane: its depth, less what bands have saved. */
+    uint32_t box;         /* 1 + its index, or 0 if it is not drawn. */
+    rk_node widest_child; /* Of those that are drawn, or 0. */
+    uint32_t band_frames; /* If it is drawn as a band, how many frames that stands for, */
+    uint8_t band_cycle;   /* and how many of those make one cycle. */
+    bool is_in_band;      /* One of its callers stands for it. */
+};
+
+/* A lane's node is in row `first_row` plus its level. The lane's name is at level 0. */
+struct lane_rows {
+    bool is_drawn;
+    uint32_t first_row;
+    uint32_t levels;
+};
+
+struct row {
+    double edge; /* How far it begins from the root's side. */
+    double height;
+    bool is_flat;
+};
+
+/* How a chart's axis is put into words. */
+struct ruler {
+    bool is_shown;
+    bool words_weights; /* The weights are times along it, and are written in its unit too. */
+    const char *given_unit;
+    double given_digits; /* How far along the axis one of that unit is, */
+    double digits;       /* and one of the unit that is shown. */
+    const char *symbol;
+    double step; /* From tick to tick, in the unit that is shown. */
 };
 
 /* What has been worked out for a name of the tree. */
@@ -22,6 +51,24 @@ struct name_style {
     struct color color;
     bool is_fixed; /* All its frames have this colour, whatever the shading. */
     bool is_known;
+    bool is_match;
+};
+
+/* What the picture turns out to hold, which the legend then explains. */
+struct contents {
+    bool guesses;
+    bool weak_guesses;
+    bool neighbours;
+    bool parts;
+    bool narrow_calls;
+    bool new_code;
+    bool gone_code;
+    uint32_t bands;
+    uint32_t flat_rows;
+    uint32_t lanes;
+    uint32_t lanes_left_out;
+    double matched;
+    double matched_baseline;
 };
 
 struct layout {
@@ -32,53 +79,116 @@ struct layout {
     struct theme theme;
 
     struct spot *spots;
-    uint32_t *lane_rows; /* A node's row is its depth plus its lane's item here. */
-    uint32_t rows;
-    double *row_edges; /* How far each row begins from the root's side, and the last ends. */
+    struct lane_rows *lanes;
+    bool names_lanes;
+    struct row *rows;
+    uint32_t row_count;
     bool flattens_rows;
-    double full_width; /* In the tree's units, */
-    double whole;      /* as is the weight that is 100%. */
+    double full_width; /* Along the axis. */
+    double whole;      /* The weight that is 100%. */
     double pixels_per_unit;
     double top;    /* Of the rows, */
     double bottom; /* as is this. */
-    bool has_guesses;
-    bool has_weak_guesses;
+    struct ruler ruler;
+    struct contents has;
 
     struct name_style *name_styles;
+    struct modules modules;
     struct buffer scratch;
     bool failed;
 };
+
+/* Each line around the boxes is two font sizes high. */
+static inline double line_height(const struct layout *layout)
+{
+    return 2 * layout->options.font_size;
+}
+
+static inline double footer_height(const struct layout *layout)
+{
+    return layout->picture->height - layout->bottom;
+}
 
 /* Each of these files calls only those above it. */
 
 /* picture.c */
 text_id add_text(struct layout *layout, struct span text);
+text_id add_scratch(struct layout *layout); /* Adds the scratch buffer's text, and empties it. */
 void add_patch(struct layout *layout, enum layer_id layer, struct patch patch);
+void add_mark(struct layout *layout, struct rectangle place, struct color color);
 void add_caption(struct layout *layout, caption_vec *captions, struct caption caption);
 
+/* text.c: these measure text in the cells of a font with one width. */
+size_t cells_in(const struct layout *layout, struct span text);
+struct span fitting_start(const struct layout *layout, struct span text, size_t room);
+void add_fitted(const struct layout *layout, struct buffer *out, struct span text, size_t room);
+double caption_width(const struct layout *layout, struct span text);
+size_t caption_room(double width, double font_size);
+
 /* geometry.c */
-bool place_nodes(struct layout *layout);                    /* False when memory runs out. */
-double width_of(const struct layout *layout, rk_node node); /* In the tree's units. */
+double width_of(const struct layout *layout, rk_node node); /* Along the axis. */
+double pixels_of(const struct layout *layout, rk_node node);
+uint32_t row_of(const struct layout *layout, rk_node node);
+struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start,
+                              double width);
 struct rectangle place_of(const struct layout *layout, rk_node node);
-void add_silhouette(struct layout *layout);
+
+/* ruler.c */
+void choose_ruler(struct layout *layout);
+void add_ruler(struct layout *layout);
+void add_duration(struct buffer *text, double amount, const char *unit);
+/* Writes a place or a length on the axis, with the places that a length of `detail` needs. */
+void add_on_axis(const struct layout *layout, struct buffer *text, double amount, double detail);
+
+/* amounts.c: a weight of several runs is written as their mean. */
+void add_weight(const struct layout *layout, struct buffer *text, int64_t digits, enum side side);
+void add_inexact_weight(const struct layout *layout, struct buffer *text, double digits,
+                        enum side side);
+
+/* change.c */
+double real_change(const struct layout *layout, int64_t weight, int64_t baseline); /* 0 if noise. */
+double shown_change(const struct layout *layout, const struct node *node);
+bool is_new(const struct layout *layout, const struct node *node);
+bool is_gone(const struct layout *layout, const struct node *node);
+double largest_change(const struct layout *layout);
+struct color color_of_change(double change); /* From -1 to 1. */
+struct color differential_color(const struct layout *layout, const struct node *node);
+void mark_change(struct layout *layout, const struct node *node, struct rectangle place);
 
 /* colors.c */
 rk_status choose_theme(struct layout *layout, rk_error *error);
 rk_status color_of_name(struct layout *layout, struct span name, struct color *color,
                         rk_error *error);
 rk_status color_of_node(struct layout *layout, rk_node node, struct color *color, rk_error *error);
-struct color color_of_change(double change); /* From -1 to 1. */
 struct shade shade_of_width(double share);
-double largest_change(const struct layout *layout);
 
-/* words.c */
+/* search.c */
+rk_status find_matches(struct layout *layout, rk_error *error);
+bool is_match(const struct layout *layout, rk_node node);
+
+/* bands.c, lanes.c and rows.c, which placing.c calls in turn. */
+void find_bands(struct layout *layout);
+void choose_lanes(struct layout *layout);
+void add_lanes(struct layout *layout);
+double busy_time(const struct layout *layout, bool of_lanes_left_out);
+bool stack_rows(struct layout *layout);  /* False when memory runs out, */
+bool place_nodes(struct layout *layout); /* as is this. */
+
+/* silhouette.c */
+void add_silhouette(struct layout *layout);
+
+/* calls.c */
+struct color second_shade(struct color color);
+void tell_calls_apart(struct layout *layout);
+
+/* labels.c and tooltips.c */
+struct span shown_name(const struct layout *layout, rk_node node);
 text_id add_label(struct layout *layout, rk_node node);
 text_id add_tooltip(struct layout *layout, rk_node index);
 
-/* decorations.c */
-double header_height(const struct layout *layout);
-double footer_height(const struct layout *layout);
-void add_decorations(struct layout *layout);
+/* header.c sets the top of the rows, and footer.c the picture's height. */
+void add_header(struct layout *layout);
+void add_footer(struct layout *layout);
 
 /* markup.c */
 void add_markups(struct layout *layout);
@@ -87,5 +197,8 @@ uint32_t markup_of(const struct layout *layout, rk_node node);
 /* viewer_data.c */
 text_id add_facts(struct layout *layout, rk_node index);
 rk_status add_viewer_data(struct layout *layout, rk_error *error);
+
+/* boxes.c */
+rk_status add_boxes(struct layout *layout, rk_error *error);
 
 #endif

@@ -21,8 +21,11 @@ struct ramp {
     struct channel channels[3];
 };
 
+/* Has either a pattern, for a function's name or its file, or a kind. */
 struct rule {
     struct regex *pattern;
+    bool is_of_file;
+    enum function_kind kind;
     size_t ramp;
 };
 
@@ -104,15 +107,29 @@ static rk_status find_ramp(rk_palette *palette, struct span name, size_t *ramp, 
     return fail_with(error, RK_ERROR_DATA, "no ramp is called '%.*s'", SPAN_QUOTE(name));
 }
 
-static rk_status add_rule(rk_palette *palette, struct span words, rk_error *error)
+static rk_status add_rule(rk_palette *palette, struct span words, bool is_of_file, rk_error *error)
 {
-    struct rule rule = {0};
+    struct rule rule = {.is_of_file = is_of_file};
     TRY(find_ramp(palette, span_take_word(&words), &rule.ramp, error));
     if (!vec_reserve(&palette->rules, palette->rules.count + 1))
         return fail_memory(error);
     TRY(regex_compile(&rule.pattern, words, error));
     palette->rules.at[palette->rules.count++] = rule;
     return RK_OK;
+}
+
+static rk_status add_kind_rule(rk_palette *palette, struct span words, rk_error *error)
+{
+    struct rule rule = {0};
+    TRY(find_ramp(palette, span_take_word(&words), &rule.ramp, error));
+    rule.kind = span_is(words, "kernel")  ? KIND_KERNEL
+                : span_is(words, "jit")   ? KIND_JIT
+                : span_is(words, "waker") ? KIND_WAKER
+                                          : KIND_PLAIN;
+    if (rule.kind == KIND_PLAIN)
+        return fail_with(error, RK_ERROR_DATA, "'%.*s' is not kernel, jit or waker",
+                         SPAN_QUOTE(words));
+    return vec_push(&palette->rules, rule) ? RK_OK : fail_memory(error);
 }
 
 static rk_status parse_line(rk_palette *palette, struct span line, rk_error *error)
@@ -127,14 +144,17 @@ static rk_status parse_line(rk_palette *palette, struct span line, rk_error *err
                                "palette version '%.*s' needs a later rekindle", SPAN_QUOTE(line));
     if (span_is(keyword, "ramp"))
         return add_ramp(palette, line, error);
-    if (span_is(keyword, "rule"))
-        return add_rule(palette, line, error);
+    if (span_is(keyword, "rule") || span_is(keyword, "file"))
+        return add_rule(palette, line, span_is(keyword, "file"), error);
+    if (span_is(keyword, "kind"))
+        return add_kind_rule(palette, line, error);
     if (span_is(keyword, "otherwise")) {
         palette->has_otherwise = true;
         return find_ramp(palette, line, &palette->otherwise, error);
     }
     if (!span_is(keyword, "background"))
-        return fail_with(error, RK_ERROR_DATA, "'%.*s' is not ramp, rule, otherwise or background",
+        return fail_with(error, RK_ERROR_DATA,
+                         "'%.*s' is not ramp, rule, file, kind, otherwise or background",
                          SPAN_QUOTE(keyword));
     if (!gradient_parse(line, &palette->background))
         return fail_with(error, RK_ERROR_DATA, "'%.*s' is not a background", SPAN_QUOTE(line));
@@ -201,14 +221,18 @@ void rk_palette_free(rk_palette *palette)
     free(palette);
 }
 
-rk_status palette_ramp(const rk_palette *palette, struct span name, size_t *ramp, rk_error *error)
+rk_status palette_ramp_for(const rk_palette *palette, const struct described_name *frame,
+                           size_t *ramp, rk_error *error)
 {
     *ramp = palette->otherwise;
     for (size_t i = 0; i < palette->rules.count; i++) {
-        bool matches = false;
-        TRY(regex_test(palette->rules.at[i].pattern, name, &matches, error));
+        const struct rule *rule = &palette->rules.at[i];
+        bool matches = !rule->pattern && rule->kind == frame->kind;
+        if (rule->pattern && (!rule->is_of_file || frame->file.size))
+            TRY(regex_test(rule->pattern, rule->is_of_file ? frame->file : frame->name, &matches,
+                           error));
         if (matches) {
-            *ramp = palette->rules.at[i].ramp;
+            *ramp = rule->ramp;
             break;
         }
     }

@@ -2,6 +2,7 @@
 #ifndef LAYOUT_PALETTE_H
 #define LAYOUT_PALETTE_H
 
+#include "layout/described_name.h"
 #include "model/color.h"
 #include "util/error.h"
 
@@ -18,7 +19,16 @@ struct gradient {
 };
 
 /* Finds the ramp for a name, suffix included. */
-rk_status palette_ramp(const rk_palette *palette, struct span name, size_t *ramp, rk_error *error);
+rk_status palette_ramp_for(const rk_palette *palette, const struct described_name *frame,
+                           size_t *ramp, rk_error *error);
+
+/* The same for a name of which nothing else is known. */
+static inline rk_status palette_ramp(const rk_palette *palette, struct span name, size_t *ramp,
+                                     rk_error *error)
+{
+    return palette_ramp_for(palette, &(struct described_name){.name = name}, ramp, error);
+}
+
 struct color palette_color(const rk_palette *palette, size_t ramp, struct shade shade);
 
 struct gradient palette_background(const rk_palette *palette);

@@ -11,9 +11,21 @@ text_id add_text(struct layout *layout, struct span text)
     return id;
 }
 
+text_id add_scratch(struct layout *layout)
+{
+    text_id id = add_text(layout, buffer_span(&layout->scratch));
+    buffer_clear(&layout->scratch);
+    return id;
+}
+
 void add_patch(struct layout *layout, enum layer_id layer, struct patch patch)
 {
     layout->failed |= !vec_push(&layout->picture->layers[layer].patches, patch);
+}
+
+void add_mark(struct layout *layout, struct rectangle place, struct color color)
+{
+    add_patch(layout, LAYER_MARKS, (struct patch){place, PAINT_SOLID, color});
 }
 
 void add_caption(struct layout *layout, caption_vec *captions, struct caption caption)

@@ -32,19 +32,32 @@ struct box {
     text_id facts;   /* What a viewer without embedded data needs to know. */
     uint32_t markup; /* 1 + an index, or 0. */
     struct color fill;
+    struct color plain_fill; /* Without a search, or the shade of a neighbouring call. */
     bool has_light_label;
 };
 
 /* The groups of all else that is drawn, from the bottom up. The boxes lie over the first. */
-enum layer_id { LAYER_SILHOUETTE, LAYER_GUESSES, LAYER_RULER, LAYER_LEGEND, LAYER_COUNT };
+enum layer_id {
+    LAYER_SILHOUETTE,
+    LAYER_GUESSES,
+    LAYER_MARKS,
+    LAYER_LANES,
+    LAYER_RULER,
+    LAYER_LEGEND,
+    LAYER_COUNT
+};
 
-enum paint { PAINT_SOLID, PAINT_HATCH, PAINT_FADE };
+enum paint { PAINT_SOLID, PAINT_HATCH, PAINT_FADE, PAINT_COMB };
 
-/* Hatching is dark stripes, which leave dark labels as they are. Fading is a white veil. */
+/* Hatching is dark stripes, which leave dark labels as they are. Fading is a white veil. A comb is
+ * upright stripes. */
 #define HATCH_PERIOD 6.0
 #define HATCH_STRIPE 2.0
 #define HATCH_OPACITY 0.2
 #define FADE_OPACITY 0.35
+#define COMB_PERIOD 3.0
+#define COMB_STRIPE 1.0
+#define COMB_OPACITY 0.3
 
 #define ROW_GAP 1.0
 #define LABEL_INSET 3.0
@@ -81,6 +94,7 @@ struct rk_picture {
     double height;
     struct color background_top;
     struct color background_bottom;
+    bool has_marks; /* flamegraph.pl's pictures have no layers of marks and lanes, nor a comb. */
     bool has_stroke;
     struct color stroke;
 

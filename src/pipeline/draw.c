@@ -8,13 +8,21 @@
 
 #define COLOR_MAP_PATH "palette.map"
 
+/* To users this is one more palette, but it goes by the whole tree and not by rules. */
+#define BY_MODULE "module"
+
+static bool colors_by_module(const struct settings *settings)
+{
+    return settings->colors && !settings->is_compat && strcmp(settings->colors, BY_MODULE) == 0;
+}
+
 static rk_status fail_unknown_palette(const char *name, rk_error *error)
 {
     struct buffer names = {0};
     for (size_t i = 0; rk_palette_name(i); i++)
         buffer_printf(&names, "%s%s", i ? ", " : "", rk_palette_name(i));
-    error_set(error, RK_ERROR_ARGUMENT, "no palette is called '%s'; there are %s", name,
-              buffer_text(&names));
+    error_set(error, RK_ERROR_ARGUMENT, "no palette is called '%s'; there are %s and " BY_MODULE,
+              name, buffer_text(&names));
     buffer_free(&names);
     return RK_ERROR_ARGUMENT;
 }
@@ -40,7 +48,7 @@ static rk_status load_palette(struct style *style, const struct settings *settin
 rk_status style_init(struct style *style, const struct settings *settings, rk_error *error)
 {
     *style = (struct style){0};
-    if (settings->colors)
+    if (settings->colors && !colors_by_module(settings))
         TRY(load_palette(style, settings, error));
     if (!settings->nameattr)
         return RK_OK;
@@ -98,7 +106,11 @@ rk_status draw_profile(rk_picture **picture, const rk_profile *profile,
     layout.palette = style->palette;
     layout.attributes = style->attributes;
     layout.jobs = layout.jobs ? layout.jobs : settings->collapse.threads;
-    TRY(rk_tree_build(&tree, profile, &settings->tree, error));
+    layout.search = settings->search;
+    layout.shading = colors_by_module(settings) ? RK_SHADE_MODULE : layout.shading;
+    rk_tree_options tree_options = settings->tree;
+    tree_options.min_share = MIN(tree_options.min_share, rk_layout_min_share(&layout));
+    TRY(rk_tree_build(&tree, profile, &tree_options, error));
     rk_status status = settings->keeps_colors ? lay_out_with_color_map(picture, tree, layout, error)
                                               : rk_layout(picture, tree, &layout, error);
     rk_tree_free(tree);

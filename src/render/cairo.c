@@ -1,6 +1,7 @@
 /* PNG and PDF. */
 #include "render/render.h"
 #include "util/limits.h"
+#include "util/utf8.h"
 
 #include <cairo-pdf.h>
 #include <cairo.h>
@@ -12,7 +13,21 @@ struct canvas {
     cairo_t *cairo;
     const rk_picture *picture;
     bool is_thumbnail;
+    struct buffer *text; /* For drawable(). */
 };
+
+/* cairo fails a whole picture over one of Unicode's noncharacters, which XML allows. The result
+ * lasts until the next call. */
+static const char *drawable(struct buffer *text, const rk_picture *picture, text_id id)
+{
+    buffer_clear(text);
+    for (struct span rest = span_of(picture_text(picture, id)); rest.size;) {
+        uint32_t code = utf8_take(&rest);
+        bool is_noncharacter = (code >= 0xfdd0 && code <= 0xfdef) || (code & 0xfffe) == 0xfffe;
+        buffer_add_character(text, is_noncharacter ? REPLACEMENT_CHARACTER : code);
+    }
+    return buffer_text(text);
+}
 
 static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned size)
 {
@@ -46,8 +61,10 @@ static void add_rounded(cairo_t *cairo, const struct rectangle *place)
 }
 
 /* cairo takes one family. Of a CSS list that is the last, which is the one sure to exist. */
-static void set_font(cairo_t *cairo, const char *families, double size)
+static void set_font(const struct canvas *canvas, text_id font, double size)
 {
+    cairo_t *cairo = canvas->cairo;
+    const char *families = drawable(canvas->text, canvas->picture, font);
     const char *comma = strrchr(families, ',');
     const char *family = span_trim_left(span_of(comma ? comma + 1 : families)).at;
     cairo_select_font_face(cairo, family, CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
@@ -76,14 +93,14 @@ static void draw_captions(const struct canvas *canvas, const caption_vec *captio
     const rk_picture *picture = canvas->picture;
     for (size_t i = 0; i < captions->count && !canvas->is_thumbnail; i++) {
         const struct caption *caption = &captions->at[i];
-        const char *text = picture_text(picture, caption->text);
         if (caption->is_control)
             continue;
         double before_anchor = caption->anchor == ANCHOR_END      ? 1
                                : caption->anchor == ANCHOR_MIDDLE ? 0.5
                                                                   : 0;
         cairo_text_extents_t extents;
-        set_font(canvas->cairo, picture_text(picture, picture->caption_font), caption->size);
+        set_font(canvas, picture->caption_font, caption->size);
+        const char *text = drawable(canvas->text, picture, caption->text);
         cairo_text_extents(canvas->cairo, text, &extents);
         set_color(canvas->cairo, caption->color);
         cairo_move_to(canvas->cairo, caption->x - extents.x_advance * before_anchor, caption->y);
@@ -111,6 +128,18 @@ static void draw_hatch(cairo_t *cairo, const struct rectangle *place)
     cairo_restore(cairo);
 }
 
+static void draw_comb(cairo_t *cairo, const struct rectangle *place)
+{
+    double right = place->x + place->width;
+    for (long stripe = lrint(ceil(place->x / COMB_PERIOD)); (double)stripe * COMB_PERIOD < right;
+         stripe++) {
+        double x = (double)stripe * COMB_PERIOD;
+        cairo_rectangle(cairo, x, place->y, fmin(COMB_STRIPE, right - x), place->height);
+    }
+    cairo_set_source_rgba(cairo, 0, 0, 0, COMB_OPACITY);
+    cairo_fill(cairo);
+}
+
 /* A thumbnail has whole pixels, and most of a picture's rectangles cover the middle of none. The
  * gap between rows is closed, since a pixel that fell into it would draw a line across. */
 static void fill_whole_pixels(cairo_t *cairo, const struct rectangle *place, struct color color)
@@ -136,6 +165,10 @@ static void draw_layer(const struct canvas *canvas, enum layer_id id)
             draw_hatch(canvas->cairo, &patch->place);
             continue;
         }
+        if (patch->paint == PAINT_COMB) {
+            draw_comb(canvas->cairo, &patch->place);
+            continue;
+        }
         if (patch->paint == PAINT_SOLID && canvas->is_thumbnail) {
             fill_whole_pixels(canvas->cairo, &patch->place, patch->color);
             continue;
@@ -159,7 +192,7 @@ static void draw_label(const struct canvas *canvas, const struct box *box)
     set_color(cairo, box->has_light_label ? RGB(0xffffff) : RGB(0x000000));
     cairo_move_to(cairo, box->place.x + LABEL_INSET,
                   box->place.y + box->place.height / 2 + canvas->picture->label_drop);
-    cairo_show_text(cairo, picture_text(canvas->picture, box->label));
+    cairo_show_text(cairo, drawable(canvas->text, canvas->picture, box->label));
     cairo_restore(cairo);
 }
 
@@ -188,17 +221,27 @@ static void frame_thumbnail(const struct canvas *canvas)
     double bottom = root->y + root->height;
     for (size_t i = 0; i < picture->boxes.count; i++) {
         top = fmin(top, picture->boxes.at[i].place.y);
-        bottom = fmax(bottom, picture->boxes.at[i].place.y + root->height);
+        bottom = fmax(bottom, picture->boxes.at[i].place.y + picture->boxes.at[i].place.height);
     }
     cairo_set_antialias(canvas->cairo, CAIRO_ANTIALIAS_NONE);
     cairo_scale(canvas->cairo, THUMBNAIL_WIDTH / root->width, THUMBNAIL_HEIGHT / (bottom - top));
     cairo_translate(canvas->cairo, -root->x, -top);
 }
 
+static void describe_pdf(cairo_surface_t *surface, const char *title)
+{
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
+    /* cairo would write the time, and no two files would be the same. */
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
+}
+
 static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, double scale,
                            bool is_thumbnail)
 {
-    struct canvas canvas = {cairo_create(surface), picture, is_thumbnail};
+    struct buffer text = {0};
+    struct canvas canvas = {cairo_create(surface), picture, is_thumbnail, &text};
+    if (cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_PDF)
+        describe_pdf(surface, drawable(&text, picture, picture->title));
     /* Hinted widths would not be those that layout counted on. */
     cairo_font_options_t *font_options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(font_options, CAIRO_HINT_METRICS_OFF);
@@ -214,17 +257,21 @@ static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, 
     draw_captions(&canvas, &picture->captions);
     draw_layer(&canvas, LAYER_SILHOUETTE);
     if (!is_thumbnail)
-        set_font(canvas.cairo, picture_text(picture, picture->label_font), picture->font_size);
+        set_font(&canvas, picture->label_font, picture->font_size);
     for (size_t i = 0; i < picture->boxes.count; i++) {
         const struct box *box = &picture->boxes.at[i];
+        if (box->place.height <= 0)
+            continue;
         if (is_thumbnail)
             fill_whole_pixels(canvas.cairo, &box->place, box->fill);
         else
             draw_box(&canvas, box);
     }
-    for (enum layer_id id = LAYER_GUESSES; id < LAYER_COUNT; id++)
+    /* Marks are thinner than a thumbnail's pixels, and nothing beyond them is within it. */
+    for (enum layer_id id = LAYER_GUESSES; id < (is_thumbnail ? LAYER_MARKS : LAYER_COUNT); id++)
         draw_layer(&canvas, id);
-    cairo_status_t status = cairo_status(canvas.cairo);
+    cairo_status_t status = text.failed ? CAIRO_STATUS_NO_MEMORY : cairo_status(canvas.cairo);
+    buffer_free(&text);
     cairo_destroy(canvas.cairo);
     return status;
 }
@@ -236,8 +283,7 @@ static rk_status check_size(double width, double height, rk_error *error)
         return RK_OK;
     return fail_with(error, RK_ERROR_LIMIT,
                      "the picture would be %.0f by %.0f pixels, and the limit is %d a side and %d "
-                     "million in all; lower --scale, --width or --height, raise --minwidth, try "
-                     "--fold-recursion, or write SVG",
+                     "million in all; lower --scale or --width, leave out --height, or write SVG",
                      width, height, LIMIT_IMAGE_SIDE, LIMIT_IMAGE_MEGAPIXELS);
 }
 
@@ -254,13 +300,6 @@ rk_status render_cairo(const rk_picture *picture, const rk_render_options *optio
     cairo_surface_t *surface =
         is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height)
                : cairo_pdf_surface_create_for_stream(collect, out, width, height);
-    if (!is_png) {
-        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE,
-                                       picture_text(picture, picture->title));
-        /* cairo would write the time, and no two files would be the same. */
-        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,
-                                       "1970-01-01T00:00:00Z");
-    }
     cairo_status_t status = draw(surface, picture, scale, is_thumbnail);
     if (status == CAIRO_STATUS_SUCCESS && is_png)
         status = cairo_surface_write_to_png_stream(surface, collect, out);

@@ -5,7 +5,11 @@
 /* One path holds at most this many rectangles, so that XML readers accept its attribute. */
 enum { PATCHES_PER_PATH = 10000 };
 
-static const char *const LAYER_IDS[LAYER_COUNT] = {"silhouette", "guesses", "ruler", "legend"};
+static const char *const LAYER_IDS[LAYER_COUNT] = {"silhouette", "guesses", "marks",
+                                                   "lanes",      "ruler",   "legend"};
+
+static const char *const PAINT_FILLS[] = {
+    [PAINT_HATCH] = "url(#hatch)", [PAINT_FADE] = "#fff", [PAINT_COMB] = "url(#comb)"};
 
 static void write_color(struct xml_writer *xml, const char *name, struct color color)
 {
@@ -21,6 +25,31 @@ static void write_stop(struct xml_writer *xml, const char *offset, struct color 
     xml_close(xml);
 }
 
+struct stripes {
+    const char *id;
+    double period;
+    double width;
+    double opacity;
+    const char *transform; /* Or NULL. */
+};
+
+static void write_stripes(struct xml_writer *xml, const struct stripes *stripes)
+{
+    xml_open(xml, "pattern");
+    xml_attribute(xml, "id", stripes->id);
+    xml_number_attribute(xml, "width", stripes->period);
+    xml_number_attribute(xml, "height", stripes->period);
+    xml_attribute(xml, "patternUnits", "userSpaceOnUse");
+    if (stripes->transform)
+        xml_attribute(xml, "patternTransform", stripes->transform);
+    xml_open(xml, "rect");
+    xml_number_attribute(xml, "width", stripes->width);
+    xml_number_attribute(xml, "height", stripes->period);
+    xml_number_attribute(xml, "opacity", stripes->opacity);
+    xml_close(xml);
+    xml_close(xml);
+}
+
 static void write_definitions(struct xml_writer *xml, const rk_picture *picture)
 {
     xml_open(xml, "defs");
@@ -32,18 +61,10 @@ static void write_definitions(struct xml_writer *xml, const rk_picture *picture)
     write_stop(xml, "95%", picture->background_bottom);
     xml_close(xml);
 
-    xml_open(xml, "pattern");
-    xml_attribute(xml, "id", "hatch");
-    xml_number_attribute(xml, "width", HATCH_PERIOD);
-    xml_number_attribute(xml, "height", HATCH_PERIOD);
-    xml_attribute(xml, "patternUnits", "userSpaceOnUse");
-    xml_attribute(xml, "patternTransform", "rotate(45)");
-    xml_open(xml, "rect");
-    xml_number_attribute(xml, "width", HATCH_STRIPE);
-    xml_number_attribute(xml, "height", HATCH_PERIOD);
-    xml_number_attribute(xml, "opacity", HATCH_OPACITY);
-    xml_close(xml);
-    xml_close(xml);
+    write_stripes(
+        xml, &(struct stripes){"hatch", HATCH_PERIOD, HATCH_STRIPE, HATCH_OPACITY, "rotate(45)"});
+    if (picture->has_marks)
+        write_stripes(xml, &(struct stripes){"comb", COMB_PERIOD, COMB_STRIPE, COMB_OPACITY, NULL});
     xml_close_line(xml);
 }
 
@@ -78,7 +99,7 @@ static void write_path(struct xml_writer *xml, const struct patch *like)
     if (like->paint == PAINT_SOLID)
         write_color(xml, "fill", like->color);
     else
-        xml_attribute(xml, "fill", like->paint == PAINT_HATCH ? "url(#hatch)" : "#fff");
+        xml_attribute(xml, "fill", PAINT_FILLS[like->paint]);
     if (like->paint == PAINT_FADE)
         xml_number_attribute(xml, "opacity", FADE_OPACITY);
     xml_close(xml);
@@ -119,6 +140,7 @@ static void write_layer(struct xml_writer *xml, const rk_picture *picture, enum 
     write_patches(xml, layer, PAINT_SOLID);
     write_patches(xml, layer, PAINT_FADE);
     write_patches(xml, layer, PAINT_HATCH);
+    write_patches(xml, layer, PAINT_COMB);
     for (size_t i = 0; i < layer->captions.count; i++)
         write_caption(xml, picture, &layer->captions.at[i]);
     xml_close_line(xml);
@@ -207,7 +229,8 @@ void write_static_picture(struct xml_writer *xml, const rk_picture *picture)
     write_layer(xml, picture, LAYER_SILHOUETTE);
     write_frames(xml, picture);
     for (enum layer_id id = LAYER_GUESSES; id < LAYER_COUNT; id++)
-        write_layer(xml, picture, id);
+        if (picture->has_marks || (id != LAYER_MARKS && id != LAYER_LANES))
+            write_layer(xml, picture, id);
 }
 
 void write_frame_templates(struct xml_writer *xml, const rk_picture *picture)

@@ -11,25 +11,6 @@ rk_status rk_tree_options_init(rk_tree_options *options, unsigned version)
     return options_init(&OPTIONS, options, version);
 }
 
-static void describe(rk_tree *tree, const rk_profile *profile, const rk_tree_options *options)
-{
-    tree->scale = profile_weight_column(profile)->scale;
-    tree->fingerprint = profile_fingerprint(profile);
-    tree->sort = options->sort;
-    tree->is_chart = profile->is_chart;
-    tree->is_differential = rk_profile_is_differential(profile);
-    tree->comparison = options->comparison;
-    /* Negative weights are changes already, and have no total to take shares of. */
-    if (profile->baseline == NO_COLUMN && tree->comparison == RK_COMPARE_SHARES)
-        tree->comparison = RK_COMPARE_WEIGHTS;
-    if (tree->comparison != RK_COMPARE_SHARES)
-        return;
-    int64_t before = column_total(&profile->columns.at[profile->baseline]);
-    int64_t after = column_total(profile_weight_column(profile));
-    if (before && after)
-        tree->baseline_factor = (double)after / (double)before;
-}
-
 rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree_options *options,
                         rk_error *error)
 {
@@ -42,9 +23,9 @@ rk_status rk_tree_build(rk_tree **tree, const rk_profile *profile, const rk_tree
     rk_tree *made = tree_new(rk_profile_unit(profile));
     if (!made)
         return fail_memory(error);
-    describe(made, profile, options);
-    if (profile->is_chart ? build_chart(made, profile, options->right_to_left)
-                          : build_graph(made, profile, options->min_share)) {
+    if (describe_tree(made, profile, options) &&
+        (profile->is_chart ? build_chart(made, profile, options->right_to_left)
+                           : build_graph(made, profile, options->min_share))) {
         *tree = made;
         return RK_OK;
     }

@@ -1,4 +1,4 @@
-/* The public builder. */
+/* These functions let a program build a tree by hand, with no profile. */
 #include "tree/tree.h"
 
 rk_status rk_tree_new(rk_tree **tree, const char *unit, rk_error *error)

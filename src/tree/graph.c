@@ -1,12 +1,12 @@
-/* A graph: one node for each path that is wide enough, with siblings sorted and packed after their
- * parent's own weight. Nodes are made level by level, so their order depends on no id. */
+/* A graph has one node for each path that is wide enough, with siblings sorted and packed after
+ * their parent's own weight. Nodes are made level by level, so their order depends on no id. */
 #include "tree/sums.h"
 
 struct sibling {
     struct span name;
     double width;
     stack_id path;
-    int after_name; /* The byte that follows the name, for sorting: -1 for none. */
+    int after_name; /* This byte follows the name in a line of folded text, or it is -1. */
 };
 
 struct graph {
@@ -63,9 +63,16 @@ static struct node node_of(const struct graph *graph, stack_id path)
         .own = own_part(graph, sums->totals, path),
         .baseline = sum_at(sums->baselines, path),
         .own_baseline = own_part(graph, sums->baselines, path),
-        .guessed = sums->guessed ? sums->guessed[path] : 0,
-        .weak = sums->weak ? sums->weak[path] : 0,
     };
+}
+
+static bool add_guesses(struct graph *graph, rk_node node, stack_id path)
+{
+    struct guesses guesses = {0};
+    for (int sum = 0; sum < GUESS_SUMS; sum++)
+        if (graph->sums.guesses[sum])
+            guesses.sums[sum] = graph->sums.guesses[sum][path];
+    return tree_add_guesses(graph->tree, node, &guesses);
 }
 
 static bool is_kept(const struct graph *graph, double width)
@@ -84,6 +91,7 @@ static bool gather_siblings(struct graph *graph, stack_id parent)
         double width =
             width_of(graph->tree, graph->sums.totals[path], sum_at(graph->sums.baselines, path));
         keeps_any |= is_kept(graph, width);
+        graph->tree->is_pruned |= width > 0 && !is_kept(graph, width);
         if (!vec_push(&graph->siblings, (struct sibling){.width = width, .path = path}))
             return false;
     }
@@ -121,6 +129,7 @@ static bool add_children(struct graph *graph, rk_node parent)
             node.offset = offset;
             rk_node index = 0;
             if (!tree_add(tree, node, sibling->name, &index) ||
+                !add_guesses(graph, index, sibling->path) ||
                 !vec_push(&graph->path_of_node, sibling->path))
                 return false;
         }

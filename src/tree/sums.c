@@ -6,17 +6,17 @@ static void add_to_callers(int64_t *values, const struct stacks *table)
         values[table->entries.at[id].parent] += values[id];
 }
 
-static double largest_change(const struct sums *sums, const struct paths *paths,
-                             const rk_tree *tree)
+static bool has_joins_for(const rk_profile *profile, int sum)
 {
-    double largest = 0;
-    for (size_t path = 1; path < paths_count(paths); path++)
-        tree_note_change(tree, &largest, sums->totals[path], sums->baselines[path]);
-    return largest;
+    for (join_id id = 1; id < intern_count(&profile->joins); id++)
+        if (guess_counts_in(profile_join(profile, id), sum))
+            return true;
+    return false;
 }
 
-/* The weight that passes through the guessed entries of each path. NULL when memory runs out. */
-static double *sum_guesses(const struct paths *paths, uint32_t below_confidence)
+/* Returns the weight that passes through the guessed entries of each path, or NULL when memory runs
+ * out. */
+static double *sum_guesses(const struct paths *paths, int sum)
 {
     const rk_profile *profile = paths->profile;
     const struct stacks *stacks = &profile->stacks;
@@ -25,7 +25,7 @@ static double *sum_guesses(const struct paths *paths, uint32_t below_confidence)
     for (sample_id id = 0; sums && id < profile->samples.count; id++) {
         const struct sample *sample = &profile->samples.at[id];
         struct weights weights = profile_weights(profile, id);
-        if (sample->join && profile_join(profile, sample->join).confidence < below_confidence)
+        if (sample->join && guess_counts_in(profile_join(profile, sample->join), sum))
             through[sample->stack] += (double)weights.weight + (double)weights.baseline;
     }
     for (stack_id id = (stack_id)stacks->entries.count - 1; sums && id > 0; id--) {
@@ -52,24 +52,26 @@ bool sums_init(struct sums *sums, const struct paths *paths, rk_tree *tree)
         if (sums->baselines)
             sums->baselines[paths_of_sample(paths, id)] += weights.baseline;
     }
-    if (sums->baselines) {
-        tree->largest_own_change = largest_change(sums, paths, tree);
-        add_to_callers(sums->baselines, paths->table);
-    }
-    add_to_callers(sums->totals, paths->table);
+    for (size_t path = 1; sums->baselines && path < paths_count(paths); path++)
+        tree_note_change(tree, sums->totals[path], sums->baselines[path]);
     if (sums->baselines)
-        tree->largest_total_change = largest_change(sums, paths, tree);
-    if (!profile_has_guesses(profile))
-        return true;
-    sums->guessed = sum_guesses(paths, UINT32_MAX);
-    sums->weak = sum_guesses(paths, WEAK_CONFIDENCE);
-    return sums->guessed && sums->weak;
+        add_to_callers(sums->baselines, paths->table);
+    add_to_callers(sums->totals, paths->table);
+
+    for (int sum = 0; sum < GUESS_SUMS; sum++) {
+        if (!has_joins_for(profile, sum))
+            continue;
+        sums->guesses[sum] = sum_guesses(paths, sum);
+        if (!sums->guesses[sum])
+            return false;
+    }
+    return true;
 }
 
 void sums_free(struct sums *sums)
 {
     free(sums->totals);
     free(sums->baselines);
-    free(sums->guessed);
-    free(sums->weak);
+    for (int sum = 0; sum < GUESS_SUMS; sum++)
+        free(sums->guesses[sum]);
 }

@@ -8,7 +8,7 @@ rk_tree *tree_new(const char *unit)
     rk_tree *tree = calloc(1, sizeof *tree);
     if (!tree)
         return NULL;
-    tree->unit = intern_add(&tree->names, span_of(unit));
+    tree->unit = tree->axis.unit = intern_add(&tree->names, span_of(unit));
     tree->lane_count = 1;
     tree->baseline_factor = 1;
     if (vec_extend(&tree->nodes, 1) && !tree->names.failed)
@@ -22,6 +22,12 @@ void rk_tree_free(rk_tree *tree)
     if (!tree)
         return;
     vec_free(&tree->nodes);
+    vec_free(&tree->facts);
+    vec_free(&tree->placed);
+    vec_free(&tree->source.inputs);
+    vec_free(&tree->source.selections);
+    vec_free(&tree->lanes);
+    vec_free(&tree->split_calls);
     intern_free(&tree->names);
     index_free(&tree->merged_children);
     free(tree);
@@ -34,9 +40,10 @@ bool tree_add(rk_tree *tree, struct node node, struct span name, rk_node *index)
     return (node.name || !name.size) && *index < UINT32_MAX && vec_push(&tree->nodes, node);
 }
 
-void tree_note_change(const rk_tree *tree, double *largest, int64_t weight, int64_t baseline)
+void tree_note_change(rk_tree *tree, int64_t own, int64_t own_baseline)
 {
-    *largest = fmax(*largest, fabs((double)weight - (double)baseline * tree->baseline_factor));
+    double change = (double)own - (double)own_baseline * tree->baseline_factor;
+    tree->largest_own_change = fmax(tree->largest_own_change, fabs(change));
 }
 
 size_t rk_tree_size(const rk_tree *tree)
@@ -92,5 +99,6 @@ double rk_node_measure(const rk_tree *tree, rk_node node, rk_measure measure)
 {
     if (node >= tree->nodes.count)
         return NAN;
-    return digits_of(tree, node, measure) / pow(10, tree->scale);
+    bool is_on_axis = measure == RK_MEASURE_OFFSET || measure == RK_MEASURE_WIDTH;
+    return digits_of(tree, node, measure) / pow(10, is_on_axis ? tree->axis.scale : tree->scale);
 }

@@ -165,16 +165,26 @@ static void drop_parameters(struct edit *edit, bool has_result_type)
     }
 }
 
-/* Of a last word such as "(lib/shelf.py:3)" or "/lib/shelf.js:3", keeps the file and line. */
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+/* Of a path after the name, such as "(lib/shelf.py:3)", keeps the file and line. A folder's name
+ * may hold spaces, so the path starts with the first word that has a slash. */
 static void drop_folders(struct edit *edit)
 {
-    size_t space = span_find_last(edit->rest, " ");
-    if (space != SPAN_NOT_FOUND) {
-        keep(edit, space + 1);
-        keep(edit, span_starts(edit->rest, "("));
-        struct span file = span_base_name(edit->rest);
-        if (span_contains(file, "."))
-            edit->rest = file;
+    keep(edit, span_head(edit->rest, span_find(edit->rest, " ")).size);
+    size_t path = 0;
+    size_t file = 0;
+    for (size_t at = 0; at < edit->rest.size; at++) {
+        char c = edit->rest.at[at];
+        path = !file && (c == ' ' || c == '(') ? at + 1 : path;
+        file = is_slash(c) ? at + 1 : file;
+    }
+    if (file && span_contains(span_from(edit->rest, file), ".")) {
+        keep(edit, path);
+        drop(edit, file - path);
     }
     keep(edit, edit->rest.size);
 }
