@@ -63,6 +63,7 @@ typedef struct rk_layout_options {
 
     /* From version 2. */
     const char *search; /* Highlights the frames that have this name, or match it as a pattern. */
+    bool plain;         /* No summary, notes, marks or bands: the picture of the inferno tools. */
     int jobs;           /* The most threads to use, or 0 for one on each core. */
 } rk_layout_options;
 

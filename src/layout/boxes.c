@@ -39,7 +39,7 @@ static void add_marks(struct layout *layout, rk_node node, struct rectangle plac
         add_mark(layout, (struct rectangle){place.x, place.y + place.height - 1, place.width, 1},
                  INK);
     }
-    if (layout->tree->is_differential && layout->design->explains && node != RK_ROOT)
+    if (layout->tree->is_differential && layout->design->stands_alone && node != RK_ROOT)
         mark_change(layout, &layout->tree->nodes.at[node], place);
 }
 
@@ -67,7 +67,7 @@ rk_status add_boxes(struct layout *layout, rk_error *error)
     for (rk_node node = 0; node < layout->tree->nodes.count; node++)
         if (layout->spots[node].box)
             TRY(add_box(layout, node, error));
-    if (layout->tree->is_chart && layout->design->explains)
+    if (layout->tree->is_chart && layout->design->stands_alone)
         tell_calls_apart(layout);
     return RK_OK;
 }

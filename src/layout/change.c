@@ -7,8 +7,9 @@ double real_change(const struct layout *layout, int64_t weight, int64_t baseline
     double before = (double)baseline * tree->baseline_factor;
     double digits = pow(10, tree->scale);
     bool is_noise = change_is_noise(tree->verdict.noise, before / digits, (double)weight / digits);
+    double change = (double)weight - before;
     /* The factor is rounded, and must not make a change of what is the same. */
-    return is_noise ? 0 : round((double)weight - before);
+    return is_noise ? 0 : layout->design->stands_alone ? round(change) : change;
 }
 
 double shown_change(const struct layout *layout, const struct node *node)
@@ -34,6 +35,9 @@ double largest_change(const struct layout *layout)
     const struct node *root = &tree->nodes.at[RK_ROOT];
     if (layout->design->scales_to_largest_change)
         return fmax(tree->largest_own_change, pow(10, tree->scale));
+    if (!layout->design->stands_alone)
+        return layout->options.color_own_change ? tree->largest_own_change
+                                                : tree->largest_total_change;
     return FULL_CHANGE * fmax((double)root->total, (double)root->baseline * tree->baseline_factor);
 }
 
@@ -42,12 +46,13 @@ static uint8_t blend(uint8_t from, uint8_t to, double part)
     return (uint8_t)lrint(from + (to - from) * part);
 }
 
-struct color color_of_change(double change)
+struct color color_of_change(const struct layout *layout, double change)
 {
     if (change == 0)
         return NEUTRAL_COLOR;
     /* The root lifts small changes clear of the neutral colour. */
-    double strength = FAINTEST_CHANGE + (1 - FAINTEST_CHANGE) * sqrt(fmin(fabs(change), 1));
+    double faintest = layout->design->stands_alone ? FAINTEST_CHANGE : 0;
+    double strength = faintest + (1 - faintest) * sqrt(fmin(fabs(change), 1));
     struct color end = change > 0 ? GREW_COLOR : SHRANK_COLOR;
     return (struct color){blend(NEUTRAL_COLOR.red, end.red, strength),
                           blend(NEUTRAL_COLOR.green, end.green, strength),
@@ -59,7 +64,8 @@ struct color differential_color(const struct layout *layout, const struct node *
     double sign = layout->options.negate ? -1 : 1;
     double largest = largest_change(layout);
     if (!layout->design->scales_to_largest_change)
-        return color_of_change(largest > 0 ? sign * shown_change(layout, node) / largest : 0);
+        return color_of_change(layout,
+                               largest > 0 ? sign * shown_change(layout, node) / largest : 0);
     double change =
         sign * ((double)node->own - (double)node->own_baseline * layout->tree->baseline_factor);
     uint8_t pale = (uint8_t)(210 * (largest - fabs(change)) / largest);

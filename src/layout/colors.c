@@ -131,7 +131,7 @@ static rk_status style_name(struct layout *layout, struct span name, struct name
         return RK_OK;
     }
     struct described_name described = {.name = name};
-    if (layout->design->colors_by_facts)
+    if (layout->design->stands_alone)
         described = describe_name(layout->tree, name);
     TRY(palette_ramp_for(options->palette, &described, &style->ramp, error));
     bool is_plain_root = !name.size && layout->design->greys_non_frames;

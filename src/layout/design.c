@@ -1,35 +1,22 @@
 #include "layout/design.h"
 
-static const struct design REKINDLE = {
-    .font_size = 11,
-    .font_width = 0.605,
-    .frame_height = 17,
-    .row_padding = 4,
-    .label_padding = 4,
-    .label_drop_factor = 0.35,
-    .header_lines = 2,
-    .title_drop = 4,
-    .title_growth = 6,
-    .caption_growth = 1,
-    .shortest_label = 4,
-    .wide_cells = 2,
-    .label_font = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",
-    .caption_font = "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif",
-    .palette = "ember",
-    .cut_mark = "…",
-    .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),
-                 CHANNELS(0xe8ecf2)},
-    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),
-                CHANNELS(0x2a2f3a)},
-    .explains = true,
-    .scales_units = true,
-    .shortens_names = true,
-    .flattens_rows = true,
-    .has_silhouette = true,
-    .fits_labels = true,
-    .greys_non_frames = true,
-    .colors_by_facts = true,
-};
+/* rekindle's own pictures share these with those of the inferno tools. */
+#define OWN_MEASURES                                                                               \
+    .font_size = 11, .font_width = 0.605, .frame_height = 17, .row_padding = 4,                    \
+    .label_padding = 4, .label_drop_factor = 0.35, .header_lines = 2, .title_drop = 4,             \
+    .title_growth = 6, .caption_growth = 1, .shortest_label = 4, .wide_cells = 2,                  \
+    .label_font = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",                  \
+    .caption_font = "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif", .palette = "ember",        \
+    .cut_mark = "…",                                                                               \
+    .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),   \
+                 CHANNELS(0xe8ecf2)},                                                              \
+    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),    \
+                CHANNELS(0x2a2f3a)},                                                               \
+    .explains = true, .scales_units = true, .shortens_names = true, .flattens_rows = true,         \
+    .has_silhouette = true, .fits_labels = true, .greys_non_frames = true
+
+static const struct design REKINDLE = {OWN_MEASURES, .stands_alone = true};
+static const struct design PLAIN = {OWN_MEASURES};
 
 static const struct design CLASSIC = {
     .font_size = 12,
@@ -54,7 +41,7 @@ static const struct design CLASSIC = {
     .scales_to_largest_change = true,
 };
 
-const struct design *design_of(bool is_classic)
+const struct design *design_of(const rk_layout_options *options)
 {
-    return is_classic ? &CLASSIC : &REKINDLE;
+    return options->classic ? &CLASSIC : options->plain ? &PLAIN : &REKINDLE;
 }

@@ -4,6 +4,8 @@
 
 #include "model/color.h"
 
+#include <rekindle/layout.h>
+
 /* Lengths are in pixels. This one is left and right of the boxes. */
 #define MARGIN 10.0
 
@@ -37,6 +39,7 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 
 /* The ruler. Past this many steps from the recording's start, ticks count from the first. */
 #define FONT_SIZES_PER_TICK 10.0
+#define PLAIN_TICK_WIDTH 110.0
 #define MOST_WHOLE_STEPS 1000.0
 
 /* Differentials. A change of FULL_CHANGE of the total has the full colour in every picture. */
@@ -50,7 +53,7 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 #define GONE_COLOR RGB(0x0c3c80)
 
 /* The average width of a character of the text around the boxes, over its font size. */
-#define CAPTION_WIDTH 0.58
+#define CAPTION_WIDTH 0.56
 
 /* The colours of what surrounds the boxes. */
 struct theme {
@@ -61,7 +64,7 @@ struct theme {
     struct color lane; /* Behind the name of a thread, for as long as it lived. */
 };
 
-/* All in which rekindle's pictures and flamegraph.pl's differ. */
+/* All in which rekindle's own pictures and those of the compat tools differ. */
 struct design {
     double font_size;
     double font_width;
@@ -84,21 +87,24 @@ struct design {
     struct theme on_light;
     struct theme on_dark;
 
-    bool explains;         /* It has a legend, a ruler, a label on the root, and fuller tooltips. */
+    bool explains; /* It has a legend, a ruler, a label on the root, and fuller tooltips. */
+    /* It is made to be pasted: it has a summary, notes in labels, marks, the names of lanes, a
+     * limit to its height, and one scale for all differentials. */
+    bool stands_alone;
     bool scales_units;     /* It writes "1.24 s", and not a rounded count of nanoseconds. */
     bool shortens_names;   /* A label drops other parts of a name before its end. */
     bool flattens_rows;    /* Unless a frame height is given. */
     bool has_silhouette;   /* Frames that are too narrow to draw leave a grey shape. */
     bool fits_labels;      /* A label is light on a dark box, and absent from a low one. */
     bool greys_non_frames; /* The root and "[truncated]" take no colour from the palette. */
-    bool colors_by_facts;  /* A palette also goes by the kinds and files of functions. */
-    bool reads_entities;   /* "&amp;" in a title stands for "&". */
-    bool tints_background; /* The palette chooses the background. */
-    bool shades_each_box;  /* Random colours differ between the frames of one name. */
+
+    bool reads_entities;           /* "&amp;" in a title stands for "&". */
+    bool tints_background;         /* The palette chooses the background. */
+    bool shades_each_box;          /* Random colours differ between the frames of one name. */
     bool scales_to_largest_change; /* A differential shows own weights, the largest in full. */
 };
 
-/* Lends one of the two constant tables. */
-const struct design *design_of(bool is_classic);
+/* Lends one of the constant tables. */
+const struct design *design_of(const rk_layout_options *options);
 
 #endif

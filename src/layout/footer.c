@@ -2,7 +2,7 @@
  * marks that the picture has. */
 #include "layout/layout.h"
 
-enum { SWATCH_WIDTH = 22, SWATCH_GAP = 6, CONTROL_WIDTH = 100 };
+enum { SWATCH_WIDTH = 22, SWATCH_GAP = 6, ENTRY_GAP = 16, CONTROL_WIDTH = 100 };
 
 #define SAMPLE_COLOR RGB(0xf9b171)
 
@@ -70,7 +70,7 @@ static struct rectangle add_entry(struct legend *legend, struct caption caption,
     caption.y = legend->baseline;
     caption.size = size;
     add_caption(layout, &layout->picture->layers[LAYER_LEGEND].captions, caption);
-    legend->x += width + 2 * SWATCH_GAP;
+    legend->x += width + ENTRY_GAP;
     return swatch;
 }
 
@@ -106,8 +106,8 @@ static void paint_bar(const struct legend *legend, struct rectangle swatch, doub
 static void add_change_keys(struct legend *legend)
 {
     struct layout *layout = legend->layout;
-    struct color grew = color_of_change(layout->options.negate ? -1 : 1);
-    struct color shrank = color_of_change(layout->options.negate ? 1 : -1);
+    struct color grew = color_of_change(layout, layout->options.negate ? -1 : 1);
+    struct color shrank = color_of_change(layout, layout->options.negate ? 1 : -1);
     for (int side = 0; side < 2; side++) {
         buffer_add_text(&layout->scratch, side ? "shrank (fullest from " : "grew (fullest from ");
         add_inexact_weight(layout, &layout->scratch, ceil(largest_change(layout)), SIDE_AFTER);
@@ -118,6 +118,35 @@ static void add_change_keys(struct legend *legend)
         paint_bar(legend, add_key(legend, grew, "new"), CHANGE_BAR, true, NEW_COLOR);
     if (layout->has.gone_code)
         paint_bar(legend, add_key(legend, shrank, "gone"), CHANGE_BAR, false, GONE_COLOR);
+    end_line(legend);
+}
+
+static const char *meaning_of_width(const rk_tree *tree)
+{
+    return tree->comparison == RK_COMPARE_CLASSIC || tree->is_chart
+               ? "Width: after."
+               : "Width: before and after together, so that what vanished shows.";
+}
+
+/* A plain picture's scale is its own largest change, which it gives in points. */
+static void add_plain_change_keys(struct legend *legend)
+{
+    struct layout *layout = legend->layout;
+    const rk_tree *tree = layout->tree;
+    double before = (double)tree->nodes.at[RK_ROOT].baseline * tree->baseline_factor;
+    double points = 100 * largest_change(layout) / (before > 0 ? before : layout->whole);
+    for (int side = -1; side <= 1; side++) {
+        if (side)
+            buffer_add_signed(&layout->scratch, side * points, 2);
+        add_key(legend, color_of_change(layout, layout->options.negate ? -side : side),
+                side ? " points" : "no change");
+    }
+    end_line(legend);
+    buffer_printf(&layout->scratch, "Colour: change in %s %s. %s",
+                  layout->options.color_own_change ? "own" : "total",
+                  tree->comparison == RK_COMPARE_SHARES ? "share" : "weight",
+                  meaning_of_width(tree));
+    add_remark(legend, NULL);
     end_line(legend);
 }
 
@@ -135,10 +164,7 @@ static void explain_change(struct legend *legend)
     }
     buffer_add_text(text, "before.");
     add_remark(legend, NULL);
-    bool is_after_alone = tree->comparison == RK_COMPARE_CLASSIC || tree->is_chart;
-    buffer_add_text(text, is_after_alone
-                              ? "Width: after."
-                              : "Width: before and after together, so that what vanished shows.");
+    buffer_add_text(text, meaning_of_width(tree));
     add_remark(legend, NULL);
     end_line(legend);
 }
@@ -249,9 +275,11 @@ void add_footer(struct layout *layout)
     struct legend legend = {layout, layout->options.width, details_baseline(layout)};
     add_controls(layout);
     buffer_clear(&layout->scratch);
-    if (layout->tree->is_differential && layout->design->explains) {
+    if (layout->tree->is_differential && layout->design->stands_alone) {
         add_change_keys(&legend);
         explain_change(&legend);
+    } else if (layout->tree->is_differential && layout->design->explains) {
+        add_plain_change_keys(&legend);
     } else if (layout->options.shading == RK_SHADE_MODULE) {
         add_module_keys(&legend);
     }
@@ -260,7 +288,7 @@ void add_footer(struct layout *layout)
     add_mark_keys(&legend);
     if (layout->options.search)
         say_what_matched(&legend);
-    if (has->lanes_left_out || has->bands || has->flat_rows)
+    if (limits_height(layout) && (has->lanes_left_out || has->bands || has->flat_rows))
         say_what_was_shortened(&legend);
     double legend_height = legend.baseline - details_baseline(layout);
     layout->picture->height = layout->bottom + line_height(layout) + MARGIN + legend_height;

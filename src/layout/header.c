@@ -55,7 +55,7 @@ static void add_default_title(struct layout *layout)
     const id_vec *inputs = &tree->source.inputs;
     const string_id *sides = tree->verdict.names;
     buffer_add_text(&layout->scratch, kind_of_picture(layout));
-    if (!layout->design->explains)
+    if (!layout->design->stands_alone)
         return;
     if (sides[SIDE_BEFORE] && sides[SIDE_AFTER]) {
         add_sides(layout, tree_string(tree, sides[SIDE_BEFORE]),
@@ -179,6 +179,6 @@ void add_header(struct layout *layout)
     }
     double lines = design->header_lines + (options->subtitle != NULL) + layout->ruler.is_shown;
     layout->top = lines * line_height(layout);
-    if (design->explains && !layout->tree->is_by_hand)
+    if (design->stands_alone && !layout->tree->is_by_hand)
         layout->top += add_summary(layout, line);
 }

@@ -25,8 +25,8 @@ static struct span shortened(const struct layout *layout, struct buffer *work, s
     struct span form = name;
     if (layout->options.truncate_right)
         return form;
-    for (int level = NAME_NO_TEMPLATES; level <= NAME_NO_FOLDERS && !fits(layout, form, room);
-         level++) {
+    int last = layout->design->stands_alone ? NAME_NO_FOLDERS : NAME_WHOLE;
+    for (int level = NAME_NO_TEMPLATES; level <= last && !fits(layout, form, room); level++) {
         buffer_clear(work);
         buffer_add_short_name(work, name, (enum name_level)level);
         form = buffer_span(work);
@@ -112,7 +112,8 @@ static void add_noted_name(struct layout *layout, struct buffer *work, rk_node n
 {
     struct buffer *label = &layout->scratch;
     struct buffer note = {0};
-    if (layout->design->explains && pixels_of(layout, node) >= NOTED_WIDTH)
+    bool has_total = node == RK_ROOT && !layout->tree->is_differential;
+    if (layout->design->stands_alone ? pixels_of(layout, node) >= NOTED_WIDTH : has_total)
         add_note(layout, &note, node);
     size_t beside = room - MIN(room, cells_in(layout, buffer_span(&note)));
     if (!layout->spots[node].band_frames) {

@@ -23,11 +23,11 @@ void choose_lanes(struct layout *layout)
         if (thread->busy <= 0)
             continue;
         layout->failed |= !vec_push(&lanes, (struct busy_lane){thread->busy, lane});
-        layout->names_lanes |= layout->design->explains && (thread->name || lanes.count > 1);
+        layout->names_lanes |= layout->design->stands_alone && (thread->name || lanes.count > 1);
     }
     vec_sort(&lanes, by_busy_time);
     layout->has.lanes =
-        (uint32_t)(layout->flattens_rows ? MIN(lanes.count, MOST_LANES) : lanes.count);
+        (uint32_t)(limits_height(layout) ? MIN(lanes.count, MOST_LANES) : lanes.count);
     layout->has.lanes_left_out = (uint32_t)lanes.count - layout->has.lanes;
     for (size_t i = 0; i < layout->has.lanes; i++)
         layout->lanes[lanes.at[i].lane].is_drawn = true;

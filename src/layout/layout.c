@@ -26,7 +26,7 @@ static double or_default(double value, double otherwise)
 
 static rk_layout_options with_defaults(rk_layout_options options)
 {
-    const struct design *design = design_of(options.classic);
+    const struct design *design = design_of(&options);
     options.width = or_default(options.width, 1200);
     options.font_size = or_default(options.font_size, design->font_size);
     /* A box lower than the font has no label, so a large font needs higher rows. */
@@ -78,7 +78,7 @@ double rk_layout_min_share(const rk_layout_options *options)
     if (settled.search)
         return 0;
     double share = fmax(settled.min_share, settled.min_width / (settled.width - 2 * MARGIN));
-    if (design_of(settled.classic)->has_silhouette)
+    if (design_of(&settled)->has_silhouette)
         share = fmin(share, FINEST_DETAIL / (settled.width - 2 * MARGIN));
     /* A little less, so that rounding never drops a frame of exactly the least width. */
     return share * 0.999;
@@ -119,7 +119,7 @@ static rk_status prepare(struct layout *layout, rk_error *error)
     if (!layout->picture || !layout->spots || !layout->lanes || !layout->name_styles)
         return fail_memory(error);
 
-    layout->picture->has_marks = layout->design->explains;
+    layout->picture->has_marks = layout->design->stands_alone;
     add_text(layout, SPAN(""));
     choose_fonts(layout);
     choose_scale(layout);
@@ -157,7 +157,7 @@ rk_status rk_layout(rk_picture **picture, const rk_tree *tree, const rk_layout_o
     *picture = NULL;
     TRY(options_copy(&OPTIONS, &given, options, error));
     struct layout layout = {
-        .tree = tree, .options = with_defaults(given), .design = design_of(given.classic)};
+        .tree = tree, .options = with_defaults(given), .design = design_of(&given)};
     rk_palette *default_palette = NULL;
     TRY(check_options(&layout.options, error));
     if (given.embed && (tree->is_by_hand || profile_fingerprint(given.embed) != tree->fingerprint))

@@ -42,7 +42,8 @@ struct ruler {
     double given_digits; /* How far along the axis one of that unit is, */
     double digits;       /* and one of the unit that is shown. */
     const char *symbol;
-    double step; /* From tick to tick, in the unit that is shown. */
+    double tick_width; /* The least, in pixels. */
+    double step;       /* From tick to tick, in the unit that is shown. */
 };
 
 /* What has been worked out for a name of the tree. */
@@ -104,6 +105,11 @@ static inline double line_height(const struct layout *layout)
     return 2 * layout->options.font_size;
 }
 
+static inline bool limits_height(const struct layout *layout)
+{
+    return layout->flattens_rows && layout->design->stands_alone;
+}
+
 static inline double footer_height(const struct layout *layout)
 {
     return layout->picture->height - layout->bottom;
@@ -151,7 +157,7 @@ double shown_change(const struct layout *layout, const struct node *node);
 bool is_new(const struct layout *layout, const struct node *node);
 bool is_gone(const struct layout *layout, const struct node *node);
 double largest_change(const struct layout *layout);
-struct color color_of_change(double change); /* From -1 to 1. */
+struct color color_of_change(const struct layout *layout, double change); /* From -1 to 1. */
 struct color differential_color(const struct layout *layout, const struct node *node);
 void mark_change(struct layout *layout, const struct node *node, struct rectangle place);
 

@@ -50,7 +50,8 @@ static void number_rows(struct layout *layout)
         const struct node *node = &tree->nodes.at[index];
         struct spot *spot = &layout->spots[index];
         spot->level = layout->spots[node->parent].level + !spot->is_in_band;
-        if (spot->box || (layout->ruler.is_shown && node->parent == RK_ROOT))
+        if (spot->box ||
+            (tree->is_chart && layout->design->stands_alone && node->parent == RK_ROOT))
             layout->lanes[node->lane].levels = MAX(layout->lanes[node->lane].levels, spot->level);
     }
     uint32_t last_row = 0;
@@ -90,12 +91,13 @@ bool place_nodes(struct layout *layout)
     const rk_tree *tree = layout->tree;
     find_starts(layout);
     choose_lanes(layout);
-    if (choose_drawn(layout) > BANDS_BEYOND_DEPTH && layout->flattens_rows && !tree->is_chart)
+    if (choose_drawn(layout) > BANDS_BEYOND_DEPTH && limits_height(layout) && !tree->is_chart)
         find_bands(layout);
     number_rows(layout);
     if (layout->failed || !stack_rows(layout))
         return false;
-    drop_flat_crowd(layout);
+    if (limits_height(layout))
+        drop_flat_crowd(layout);
 
     uint32_t boxes = 0;
     for (rk_node node = 0; node < tree->nodes.count; node++)

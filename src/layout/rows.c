@@ -68,7 +68,7 @@ static bool choose_flat_rows(struct layout *layout)
     if (!ratings)
         return false;
     rate_rows(layout, ratings);
-    double allowed = full_rows_allowed(layout);
+    double allowed = limits_height(layout) ? full_rows_allowed(layout) : INFINITY;
     for (const struct rating *rating = ratings; rating < ratings + layout->row_count; rating++) {
         if (!rating->has_boxes)
             continue;
@@ -87,7 +87,8 @@ bool stack_rows(struct layout *layout)
     layout->rows = array_new(layout->row_count, sizeof *layout->rows);
     if (!layout->rows || (layout->flattens_rows && !choose_flat_rows(layout)))
         return false;
-    double flat_height = fmin(FLAT_HEIGHT, FLAT_BUDGET / MAX(layout->has.flat_rows, 1));
+    double flat_budget = limits_height(layout) ? FLAT_BUDGET : INFINITY;
+    double flat_height = fmin(FLAT_HEIGHT, flat_budget / MAX(layout->has.flat_rows, 1));
     double edge = 0;
     double flat_rows = 0;
     for (struct row *row = layout->rows; row < layout->rows + layout->row_count; row++) {

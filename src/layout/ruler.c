@@ -50,17 +50,21 @@ void choose_ruler(struct layout *layout)
     const rk_layout_options *options = &layout->options;
     struct ruler *ruler = &layout->ruler;
     double factor = tree->axis.has_times ? 1 : options->factor;
-    ruler->is_shown = tree->is_chart && layout->design->explains && !tree->axis.is_mirrored;
+    ruler->is_shown = tree->is_chart && layout->design->explains &&
+                      !(tree->axis.is_mirrored && layout->design->stands_alone);
     ruler->given_unit =
         tree->axis.has_times ? tree_string(tree, tree->axis.unit).at : options->count_name;
     ruler->given_digits = pow(10, tree->axis.scale) / factor;
-    ruler->words_weights = ruler->is_shown && tree->axis.unit == tree->unit &&
-                           factor == options->factor &&
+    ruler->tick_width = layout->design->stands_alone
+                            ? FONT_SIZES_PER_TICK * fmax(options->font_size, 1)
+                            : PLAIN_TICK_WIDTH;
+    ruler->words_weights = ruler->is_shown && layout->design->stands_alone &&
+                           tree->axis.unit == tree->unit && factor == options->factor &&
                            strcmp(ruler->given_unit, options->count_name) == 0 &&
                            unit_is_time(unit_named(span_of(ruler->given_unit)));
 
     /* Weights are whole numbers of digits, but a time may fall between two. */
-    double least = FONT_SIZES_PER_TICK * fmax(options->font_size, 1) / layout->pixels_per_unit;
+    double least = ruler->tick_width / layout->pixels_per_unit;
     least = tree->axis.has_times ? least : fmax(least, 1);
     struct shown_unit unit = decimal_unit(2 * least / ruler->given_digits, ruler->given_unit);
     ruler->symbol = unit.symbol;
@@ -106,7 +110,7 @@ void add_ruler(struct layout *layout)
         if (x < free_from)
             continue;
         add_patch(layout, LAYER_RULER, (struct patch){mark, PAINT_SOLID, layout->theme.faint_text});
-        if (end > layout->options.width)
+        if (fmax(end, x + 0.75 * layout->ruler.tick_width) >= layout->options.width)
             continue;
         free_from = end + TICK_HEIGHT;
         add_caption(layout, &layout->picture->layers[LAYER_RULER].captions,

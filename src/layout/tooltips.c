@@ -39,7 +39,7 @@ static void add_comparison(const struct layout *layout, struct buffer *text,
               SIDE_BEFORE);
     add_points(layout, text, "; total ", node->total, node->baseline);
     add_points(layout, text, ", own ", node->own, node->own_baseline);
-    if (change != 0) {
+    if (change != 0 && layout->design->stands_alone) {
         buffer_add_text(text, change > 0 ? "; grew " : "; shrank ");
         add_inexact_weight(layout, text, fabs(change), SIDE_AFTER);
     } else if (layout->tree->verdict.is_known) {
@@ -83,7 +83,7 @@ static void add_guesses(const struct layout *layout, struct buffer *text, rk_nod
     buffer_add_text(text, "; ");
     buffer_add_percent(text, node->guessed, weight, 0);
     buffer_add_text(text, " guessed");
-    for (int kind = EVIDENCE_KINDS - 1; kind >= 0 && layout->design->explains; kind--) {
+    for (int kind = EVIDENCE_KINDS - 1; kind >= 0 && layout->design->stands_alone; kind--) {
         if (placed[kind] <= 0)
             continue;
         buffer_add_text(text, placed[kind] < node->guessed ? before : ",");
@@ -115,7 +115,7 @@ text_id add_tooltip(struct layout *layout, rk_node index)
         add_comparison(layout, text, node);
     else if (layout->tree->is_differential && index != RK_ROOT)
         add_classic_change(layout, text, node);
-    if (layout->ruler.is_shown)
+    if (layout->ruler.is_shown && layout->design->stands_alone)
         add_times(layout, text, index);
     if (spot->band_frames)
         buffer_printf(text, "; a band of %u frames of recursion", spot->band_frames);

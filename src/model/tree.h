@@ -99,7 +99,9 @@ struct rk_tree {
     rk_comparison comparison;
     double baseline_factor; /* It makes the baseline comparable with the weights. */
     struct verdict verdict;
-    double largest_own_change; /* It is taken over all nodes, those left out included. */
+    /* These are taken over all nodes but the root, those left out included. */
+    double largest_own_change;
+    double largest_total_change;
 };
 
 static inline struct span tree_string(const rk_tree *tree, string_id id)

@@ -106,6 +106,7 @@ rk_status draw_profile(rk_picture **picture, const rk_profile *profile,
     layout.palette = style->palette;
     layout.attributes = style->attributes;
     layout.jobs = layout.jobs ? layout.jobs : settings->collapse.threads;
+    layout.plain = settings->is_compat;
     layout.search = settings->search;
     layout.shading = colors_by_module(settings) ? RK_SHADE_MODULE : layout.shading;
     rk_tree_options tree_options = settings->tree;

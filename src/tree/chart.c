@@ -221,7 +221,8 @@ static void sum_up(rk_tree *tree)
         node->offset -= parent->offset;
         parent->total += node->total;
         parent->baseline += node->baseline;
-        tree_note_change(tree, node->own, node->own_baseline);
+        tree_note_change(tree, &tree->largest_own_change, node->own, node->own_baseline);
+        tree_note_change(tree, &tree->largest_total_change, node->total, node->baseline);
     }
 }
 

@@ -6,6 +6,15 @@ static void add_to_callers(int64_t *values, const struct stacks *table)
         values[table->entries.at[id].parent] += values[id];
 }
 
+static double largest_change(const struct sums *sums, const struct paths *paths,
+                             const rk_tree *tree)
+{
+    double largest = 0;
+    for (size_t path = 1; path < paths_count(paths); path++)
+        tree_note_change(tree, &largest, sums->totals[path], sums->baselines[path]);
+    return largest;
+}
+
 static bool has_joins_for(const rk_profile *profile, int sum)
 {
     for (join_id id = 1; id < intern_count(&profile->joins); id++)
@@ -52,11 +61,13 @@ bool sums_init(struct sums *sums, const struct paths *paths, rk_tree *tree)
         if (sums->baselines)
             sums->baselines[paths_of_sample(paths, id)] += weights.baseline;
     }
-    for (size_t path = 1; sums->baselines && path < paths_count(paths); path++)
-        tree_note_change(tree, sums->totals[path], sums->baselines[path]);
-    if (sums->baselines)
+    if (sums->baselines) {
+        tree->largest_own_change = largest_change(sums, paths, tree);
         add_to_callers(sums->baselines, paths->table);
+    }
     add_to_callers(sums->totals, paths->table);
+    if (sums->baselines)
+        tree->largest_total_change = largest_change(sums, paths, tree);
 
     for (int sum = 0; sum < GUESS_SUMS; sum++) {
         if (!has_joins_for(profile, sum))

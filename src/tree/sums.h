@@ -12,7 +12,7 @@ struct sums {
     double *guesses[GUESS_SUMS];
 };
 
-/* Also finds the tree's largest change. Returns false when memory runs out. Either way, release
+/* Also finds the tree's largest changes. Returns false when memory runs out. Either way, release
  * the result with sums_free(). */
 bool sums_init(struct sums *sums, const struct paths *paths, rk_tree *tree);
 void sums_free(struct sums *sums);

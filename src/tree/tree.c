@@ -40,10 +40,9 @@ bool tree_add(rk_tree *tree, struct node node, struct span name, rk_node *index)
     return (node.name || !name.size) && *index < UINT32_MAX && vec_push(&tree->nodes, node);
 }
 
-void tree_note_change(rk_tree *tree, int64_t own, int64_t own_baseline)
+void tree_note_change(const rk_tree *tree, double *largest, int64_t weight, int64_t baseline)
 {
-    double change = (double)own - (double)own_baseline * tree->baseline_factor;
-    tree->largest_own_change = fmax(tree->largest_own_change, fabs(change));
+    *largest = fmax(*largest, fabs((double)weight - (double)baseline * tree->baseline_factor));
 }
 
 size_t rk_tree_size(const rk_tree *tree)

@@ -10,8 +10,8 @@ rk_tree *tree_new(const char *unit);
 /* Adds a node of that name, and gives its index. Returns false when memory runs out. */
 bool tree_add(rk_tree *tree, struct node node, struct span name, rk_node *index);
 
-/* Counts a node's own weights towards the tree's largest change. */
-void tree_note_change(rk_tree *tree, int64_t own, int64_t own_baseline);
+/* Counts a node's weights towards one of the tree's largest changes. */
+void tree_note_change(const rk_tree *tree, double *largest, int64_t weight, int64_t baseline);
 
 /* These fill in a new tree. They return false when memory runs out. */
 bool describe_tree(rk_tree *tree, const rk_profile *profile, const rk_tree_options *options);

@@ -23,7 +23,7 @@ TEST(labels_lose_their_qualifiers_first)
 {
     const char *text =
         "kiln::oven::Shelf<a::b>::slide 10\nsrc/kiln/a_rather_long_name.py 10\nrest 80\n";
-    assert_drawn(text, NULL, ">slide</text>");
+    assert_drawn(text, NULL, ">Shelf::slide</text>");
     assert_drawn(text, NULL, ">a_rather_long_na…</text>");
     assert_drawn(text, LAYOUT_WITH(.truncate_right = true), ">kiln::oven::Shel…</text>");
 }
@@ -42,7 +42,7 @@ TEST(the_root_has_its_label_however_large_the_total)
 
 TEST(rows_grow_with_a_large_font)
 {
-    assert_drawn("bake 1\n", LAYOUT_WITH(.font_size = 20), ">bake</text>");
+    assert_drawn("bake 1\n", LAYOUT_WITH(.font_size = 20), ">bake · 100.0%</text>");
 }
 
 TEST(deep_narrow_rows_are_flat_unless_a_height_is_given)
@@ -51,9 +51,9 @@ TEST(deep_narrow_rows_are_flat_unless_a_height_is_given)
     for (int i = 0; i < 40; i++)
         buffer_add_text(&text, "f;");
     buffer_add_text(&text, "leaf 1\nrest 99\n");
-    assert_drawn(buffer_text(&text), NULL, "width=\"1200\" height=\"552\"");
+    assert_drawn(buffer_text(&text), NULL, "width=\"1200\" height=\"592\"");
     assert_drawn(buffer_text(&text), LAYOUT_WITH(.frame_height = 17),
-                 "width=\"1200\" height=\"790\"");
+                 "width=\"1200\" height=\"808\"");
     buffer_free(&text);
 }
 
@@ -71,7 +71,7 @@ TEST(a_palette_is_ramps_and_rules)
     rk_palette *palette = NULL;
     assert_ok(rk_palette_parse(&palette, file.at, file.size, "mine", &error));
     assert_drawn("kiln::bake 1\n", LAYOUT_WITH(.palette = palette),
-                 "fill=\"rgb(10,20,30)\" rx=\"2\"/><text x=\"13\" y=\"56.85\" fill=\"#fff\">");
+                 "fill=\"rgb(10,20,30)\" rx=\"2\"/><text x=\"13\" y=\"74.85\" fill=\"#fff\">");
     rk_palette_free(palette);
     buffer_free(&file);
 
