@@ -305,6 +305,14 @@ TEST(a_new_line_in_a_sampled_function_is_no_new_call)
     rk_profile_free(profile);
 }
 
+TEST(a_chunk_may_have_a_clock_of_its_own)
+{
+    assert_reads_as(
+        TRACE(V8(Profile, 50, 1, 1, "\"startTime\":0")
+                  V8(ProfileChunk, 51, 1, 1, "\"startTime\":9000,\"endTime\":9018," FIRST_CHUNK)),
+        NULL, "f 10\nf;g 3\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +344,7 @@ int main(void)
         cmocka_unit_test(an_overlap_of_the_last_digit_splits_nothing),
         cmocka_unit_test(two_profiles_of_a_thread_count_each_moment_once),
         cmocka_unit_test(a_new_line_in_a_sampled_function_is_no_new_call),
+        cmocka_unit_test(a_chunk_may_have_a_clock_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,10 @@ enum java_state java_state_named(struct span word)
 static void parse_field(struct span field, struct java_header *header, bool *is_thread)
 {
     static const char *const java_ids[] = {"#", "id=", "Id=", "t@"};
-    if (span_strip_prefix(&field, "nid=")) {
+    /* "nid=0x1f", or "[31]" where a carrier thread has none. "[0x7f3a]" is a stack address. */
+    if (span_strip_prefix(&field, "nid=") ||
+        (!span_starts(field, "[0x") && span_strip_prefix(&field, "[") &&
+         span_strip_suffix(&field, "]"))) {
         header->id = parse_id(field) > 0 ? parse_id(field) : header->id;
         return;
     }

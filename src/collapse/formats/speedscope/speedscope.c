@@ -117,11 +117,13 @@ static void add_events(struct call_lanes *lanes, const struct group *group, uint
     vec_free(&calls);
 }
 
-/* Whoever selects or charts by time has to know that these times are only sums of weights. */
+/* Whoever selects, charts or compares threads by time has to know that these times are only sums of
+ * weights. */
 static void note_summed_times(const struct group *group)
 {
     struct reading *reading = group->reading;
-    if (!group->is_placed || !group->measures_time || !reading->profile->timeline.is_kept)
+    bool is_shown = reading->profile->timeline.is_kept || reading->options->keep_threads;
+    if (!group->is_placed || !group->measures_time || !is_shown)
         return;
     bool is_from_py_spy =
         span_starts(profile_string(reading->profile, group->file->exporter), "py-spy");

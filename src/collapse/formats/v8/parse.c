@@ -124,7 +124,11 @@ bool v8_append(struct v8_profile *profile, const struct v8_profile *chunk)
                vec_push(&profile->deltas, i < chunk->deltas.count ? chunk->deltas.at[i] : NO_TIME);
     if (profile->start == NO_TIME)
         profile->start = chunk->start;
-    if (chunk->end != NO_TIME)
+    /* A chunk that is a whole profile can have a clock of its own, which its header does not use.
+     */
+    if (chunk->end != NO_TIME && chunk->start != NO_TIME)
+        profile->end = time_after(profile->start, chunk->end - chunk->start);
+    else if (chunk->end != NO_TIME)
         profile->end = chunk->end;
     return fits;
 }
