@@ -5,6 +5,7 @@
 #define THREAD(name, state)                                                                        \
     "\"" name "\" #1 prio=5 tid=0x1 nid=0x2 runnable\n   java.lang.Thread.State: " state "\n"
 #define AT(method) "\tat " method "(A.java:7)\n"
+#define RUNNING_IN(method) THREAD("t", "RUNNABLE") AT(method)
 
 TEST(options_shape_the_names)
 {
@@ -104,31 +105,27 @@ TEST(the_waits_of_newer_jdks_are_idle_too)
 
 TEST(the_waits_of_other_systems_are_idle)
 {
-    const char *text = THREAD("mac", "RUNNABLE") AT("sun.nio.ch.KQueue.poll")
-        THREAD("mac8", "RUNNABLE") AT("sun.nio.ch.KQueueArrayWrapper.kevent0")
-            THREAD("win", "RUNNABLE") AT("sun.nio.ch.WEPoll.wait") THREAD("win8", "RUNNABLE")
-                AT("sun.nio.ch.WindowsSelectorImpl$SubSelector.poll0") THREAD("async", "RUNNABLE")
-                    AT("sun.nio.ch.Iocp.getQueuedCompletionStatus") THREAD("mine", "RUNNABLE")
-                        AT("app.TaskKQueue.poll");
-    assert_reads_with_note(text, "mine;app.TaskKQueue.poll 1\n", "hid 5 idle threads");
-    assert_reads_as(THREAD("mac", "RUNNABLE") AT("sun.nio.ch.KQueue.poll"),
-                    READ_WITH(.reader_options = LIST("basic-waits")),
-                    "mac;sun.nio.ch.KQueue.poll 1\n");
+    static const char *const dumps[] = {
+        RUNNING_IN("sun.nio.ch.KQueue.poll"),
+        RUNNING_IN("sun.nio.ch.KQueueArrayWrapper.kevent0"),
+        RUNNING_IN("sun.nio.ch.WEPoll.wait"),
+        RUNNING_IN("sun.nio.ch.WindowsSelectorImpl$SubSelector.poll0"),
+        RUNNING_IN("sun.nio.ch.Iocp.getQueuedCompletionStatus"),
+    };
+    for (size_t i = 0; i < COUNT_OF(dumps); i++)
+        assert_refused(dumps[i], NULL, RK_ERROR_EMPTY, "hid 1 idle thread");
+    assert_reads_as(RUNNING_IN("app.TaskKQueue.poll"), NULL, "t;app.TaskKQueue.poll 1\n");
+    assert_reads_as(dumps[0], READ_WITH(.reader_options = LIST("basic-waits")),
+                    "t;sun.nio.ch.KQueue.poll 1\n");
 }
 
 TEST(each_thread_is_a_lane_without_a_clock)
 {
-    const char *text = "\"pool-1\" #7 prio=5 tid=0x1 nid=0x10 runnable\n" AT(
-        "A.a") "\"say \"hi\" now\" #8 "
-               "prio=5 tid=0x1 nid=17 "
-               "runnable\n" AT("A.a") "\"jmx\" Id=3 RUNNABLE\n" AT(
-                   "A.a") "\"ide\" prio=0 tid=0x0 nid=0x0 runnable\n" AT("A.a") "\"pool-1\" "
-                                                                                "#7 prio=5 "
-                                                                                "tid=0x1 "
-                                                                                "nid=0x10 "
-                                                                                "runnable"
-                                                                                "\n" AT("A."
-                                                                                        "b");
+    const char *text = "\"pool-1\" #7 prio=5 tid=0x1 nid=0x10 runnable\n\tat A.a()\n"
+                       "\"say \"hi\" now\" #8 [17] prio=5 tid=0x1 [0x99]\n\tat A.a()\n"
+                       "\"jmx\" Id=3 RUNNABLE\n\tat A.a()\n"
+                       "\"ide\" prio=0 tid=0x0 nid=0x0 runnable\n\tat A.a()\n"
+                       "\"pool-1\" #7 prio=5 tid=0x1 nid=0x10 runnable\n\tat A.b()\n";
     assert_threads(text, "-1/16 pool-1\n-1/17 say \"hi\" now\n-1/3 jmx\n-1/-1 ide\n");
     rk_profile *profile = read_text(text, READ_WITH(.keep_times = true));
     assert_false(timeline_has_clock(profile));

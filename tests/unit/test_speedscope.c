@@ -151,6 +151,20 @@ TEST(a_profiles_name_gives_its_thread)
                    "7/16 a b\n-1/9 \n-1/-1 Thread pool\n-1/-1 Thread pool\n");
 }
 
+TEST(a_call_that_never_closes_ends_with_its_caller)
+{
+    assert_reads_with_note(
+        PROFILES("{\"endValue\":99,\"events\":[" OPEN(0, 0) "," OPEN(1, 1) "," CLOSE(0, 3) "]}"),
+        "a 1\na;b 2\n", "never close");
+}
+
+TEST(an_overlap_from_adding_floats_is_no_nesting)
+{
+    assert_reads_as(
+        PROFILES(EVENTED("x", OPEN(0, 0) "," OPEN(1, 1) "," CLOSE(0, 1.0000002) "," CLOSE(1, 3))),
+        NULL, "a 1\nb 2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +184,8 @@ int main(void)
         cmocka_unit_test(samples_without_frames_are_idle_unless_they_weigh_bytes),
         cmocka_unit_test(sampled_threads_lie_side_by_side_with_a_warning),
         cmocka_unit_test(a_profiles_name_gives_its_thread),
+        cmocka_unit_test(a_call_that_never_closes_ends_with_its_caller),
+        cmocka_unit_test(an_overlap_from_adding_floats_is_no_nesting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

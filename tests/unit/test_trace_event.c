@@ -52,7 +52,7 @@ TEST(beginnings_and_ends_pair_up_in_time_order)
 TEST(calls_at_the_edges_of_a_trace_are_reported)
 {
     const char *text = TRACE(MARK(E, z, 0) MARK(B, a, 1) MARK(X, b, 4) MARK(i, tick, 10));
-    assert_reads_with_note(text, "a 3\na;b 6\n", "run to the end of the trace (2)");
+    assert_reads_with_note(text, "a 3\na;b 6\n", "or of the trace (2)");
     assert_reads_with_note(text, "a 3\na;b 6\n",
                            "no duration (1) and ends that have no beginning (1)");
 }
@@ -313,6 +313,16 @@ TEST(a_chunk_may_have_a_clock_of_its_own)
         NULL, "f 10\nf;g 3\n");
 }
 
+TEST(an_end_closes_the_call_that_it_names)
+{
+    assert_charts_as(TRACE(MARK(B, a, 0) MARK(B, b, 5) MARK(E, a, 5) MARK(E, b, 7)), NULL,
+                     "0 0+5 |a\n0 5+2 |b\n");
+    assert_reads_with_note(TRACE(MARK(B, a, 0) MARK(B, lost, 1) MARK(E, a, 3) CALL(c, 10, 1)),
+                           "a 1\na;lost 2\nc 1\n", "end of their caller, or of the trace (1)");
+    assert_reads_as(TRACE(MARK(B, a, 0) MARK(B, a, 1) MARK(E, other, 2) MARK(E, a, 4)), NULL,
+                    "a 3\na;a 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -345,6 +355,7 @@ int main(void)
         cmocka_unit_test(two_profiles_of_a_thread_count_each_moment_once),
         cmocka_unit_test(a_new_line_in_a_sampled_function_is_no_new_call),
         cmocka_unit_test(a_chunk_may_have_a_clock_of_its_own),
+        cmocka_unit_test(an_end_closes_the_call_that_it_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,45 +1,5 @@
 #include "collapse/common/calls.h"
 
-static int compare_marks(const void *left, const void *right)
-{
-    const struct mark *a = left;
-    const struct mark *b = right;
-    if (a->key != b->key)
-        return COMPARE(a->key, b->key);
-    if (a->call.start != b->call.start)
-        return COMPARE(a->call.start, b->call.start);
-    return COMPARE(a->call.rank, b->call.rank);
-}
-
-size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls, enum mark_order order)
-{
-    VEC(size_t) open = {0};
-    size_t stray_ends = 0;
-    size_t early_ends = 0; /* Those of the stray ends that have this mark's key and time. */
-    vec_sort(marks, compare_marks);
-    for (size_t i = 0; i < marks->count && profile->fault == RK_OK; i++) {
-        const struct mark *mark = &marks->at[i];
-        if (i && mark->key != mark[-1].key)
-            open.count = early_ends = 0;
-        if (i && mark->call.start != mark[-1].call.start)
-            early_ends = 0;
-        if (mark->is_end && open.count) {
-            calls->at[open.at[--open.count]].end = mark->call.start;
-        } else if (mark->is_end) {
-            stray_ends++;
-            early_ends += order == MARKS_SHUFFLED;
-        } else if (early_ends) {
-            stray_ends--;
-            early_ends--;
-        } else {
-            profile_allocated(profile,
-                              vec_push(calls, mark->call) && vec_push(&open, calls->count - 1));
-        }
-    }
-    vec_free(&open);
-    return stray_ends;
-}
-
 size_t finish_calls(call_vec *calls, int64_t end)
 {
     for (size_t i = 0; i < calls->count; i++)

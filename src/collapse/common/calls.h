@@ -1,4 +1,4 @@
-/* Calls with a start and an end: pairing them up from marks, and visiting them in time order. */
+/* Calls with a start and an end, and how to visit them in time order. */
 #ifndef COLLAPSE_COMMON_CALLS_H
 #define COLLAPSE_COMMON_CALLS_H
 
@@ -17,22 +17,6 @@ struct call {
 };
 
 typedef VEC(struct call) call_vec;
-
-/* One end of a call. An end closes the latest open beginning that has its key. */
-struct mark {
-    struct call call; /* Its start is the mark's time, and its rank the mark's place in the file. */
-    uint32_t key;
-    bool is_end;
-};
-
-typedef VEC(struct mark) mark_vec;
-
-/* Whether marks of one time come in the order in which they happened. If they may not, an end that
- * has nothing to close also closes a beginning that follows it at that time. */
-enum mark_order { MARKS_IN_ORDER, MARKS_SHUFFLED };
-
-/* Sorts the marks, and adds a call for each beginning. Returns how many ends have none. */
-size_t pair_marks(rk_profile *profile, mark_vec *marks, call_vec *calls, enum mark_order order);
 
 /* Ends the calls that are still open at `end`, or with the last of the others if that is later, and
  * drops those that take no time. Returns how many were open. */

@@ -1,5 +1,7 @@
 #include "collapse/formats/speedscope/events.h"
 
+#include "collapse/common/marks.h"
+
 static void collect_marks(const struct group *group, uint32_t position, mark_vec *marks)
 {
     const struct speedscope_profile *profile = &group->file->profiles.at[position];
@@ -12,7 +14,7 @@ static void collect_marks(const struct group *group, uint32_t position, mark_vec
             continue;
         }
         location_id location = group->file->frames.at[event->frame];
-        struct mark mark = {.key = location, .is_end = !event->opens};
+        struct mark mark = {.name = location, .is_end = !event->opens};
         mark.call = (struct call){.start = group_offset(group, event->at),
                                   .end = NO_TIME,
                                   .rank = (int64_t)i,
@@ -27,8 +29,8 @@ void speedscope_read_calls(const struct group *group, uint32_t position, call_ve
     struct reading *reading = group->reading;
     mark_vec marks = {0};
     collect_marks(group, position, &marks);
-    size_t stray_ends = pair_marks(reading->profile, &marks, calls, MARKS_SHUFFLED);
-    for (; stray_ends; stray_ends--)
+    struct unpaired unpaired = pair_marks(reading->profile, &marks, AWAITS_BEGINNING, calls);
+    for (size_t i = 0; i < unpaired.ends; i++)
         reading_skip(reading, "an event of profile %u closes a frame that is not open",
                      position + 1);
 
@@ -40,9 +42,11 @@ void speedscope_read_calls(const struct group *group, uint32_t position, call_ve
     }
     if (has_open_calls)
         end = MAX(end, group_offset(group, group->file->profiles.at[position].end));
-    size_t unfinished = finish_calls(calls, end);
+    size_t unfinished = unpaired.beginnings + finish_calls(calls, end);
     if (unfinished)
-        reading_note(reading, "calls that never close run to the end of profile %u (%zu)",
-                     position + 1, unfinished);
+        reading_note(
+            reading,
+            "calls that never close run to the end of their caller, or of profile %u (%zu)",
+            position + 1, unfinished);
     vec_free(&marks);
 }

@@ -1,7 +1,4 @@
-/* From the events of a speedscope profile to calls.
- *
- * The format asks for events in time order that close the innermost call first. Some writers sort
- * them by time alone, or not at all, so an event here closes the latest open call of its frame. */
+/* From the events of a speedscope profile, in any order, to calls. */
 #ifndef COLLAPSE_FORMATS_SPEEDSCOPE_EVENTS_H
 #define COLLAPSE_FORMATS_SPEEDSCOPE_EVENTS_H
 

@@ -4,6 +4,7 @@
 #include "collapse/formats/speedscope/events.h"
 #include "collapse/formats/speedscope/measures.h"
 #include "collapse/reader.h"
+#include "util/units.h"
 
 #define NO_SUCH_STACK UINT32_MAX
 
@@ -110,6 +111,8 @@ static uint64_t add_samples(const struct group *group, uint32_t position)
 
 static void add_events(struct call_lanes *lanes, const struct group *group, uint32_t position)
 {
+    if (!group->file->profiles.at[position].events.count)
+        return;
     call_vec calls = {0};
     speedscope_read_calls(group, position, &calls);
     call_lanes_arrange(lanes, &calls);
@@ -136,12 +139,25 @@ static void note_summed_times(const struct group *group)
                      : "");
 }
 
+/* PerfView and dotnet-trace add up times as floats, so a call can overlap the next by a hair. This
+ * is a microsecond at the group's scale, or 0 if that is too coarse for one. */
+static int64_t rounding_of(const struct group *group)
+{
+    const struct unit *unit =
+        unit_named(span_of(profile_column_unit(group->reading->profile, group->column)));
+    int64_t rounding = MICROSECOND;
+    for (int i = 0; i < group->scale; i++)
+        rounding *= 10;
+    return unit_is_time(unit) ? rounding / unit->size : 0;
+}
+
 static void add_group(const struct group *group)
 {
     struct reading *reading = group->reading;
     struct call_lanes lanes = {
         .reading = reading,
         .clock = {group->column, group->scale, group->is_placed ? TIMING_CALLS : TIMING_NONE},
+        .rounding = rounding_of(group),
         .describe_thread = group_describe_thread,
         .source = group,
     };

@@ -60,6 +60,13 @@ static void add_complete(struct spans *spans, const struct event *event, struct 
         add_call(spans, call);
 }
 
+static void add_mark(struct spans *spans, const struct event *event, struct mark mark)
+{
+    rk_profile *profile = spans->reading->profile;
+    mark.name = symbols_add_string(&profile->symbols, event_field(event, EVENT_NAME));
+    profile_allocated(profile, vec_push(&spans->on_threads.marks, mark));
+}
+
 /* From version 19 clang writes an included file as an async span, though it is work on the thread.
  * All have one id, and each end comes straight after its beginning. */
 static void add_source(struct spans *spans, struct call call, bool is_end)
@@ -113,7 +120,7 @@ void spans_add(struct spans *spans, const struct event *event, thread_id thread,
     if (phase == 'X')
         add_complete(spans, event, mark.call);
     else if (phase == 'B' || phase == 'E')
-        profile_allocated(profile, vec_push(&spans->on_threads.marks, mark));
+        add_mark(spans, event, mark);
     else if (event_field_is(event, EVENT_CATEGORY, "Source") &&
              event_field_is(event, EVENT_NAME, "Source"))
         add_source(spans, mark.call, mark.is_end);
@@ -145,9 +152,10 @@ static void rank_whole_calls(call_vec *calls)
 static void finish_set(struct span_set *set, rk_profile *profile, int64_t end)
 {
     rank_whole_calls(&set->calls);
-    set->stray_ends += pair_marks(profile, &set->marks, &set->calls, MARKS_IN_ORDER);
+    struct unpaired unpaired = pair_marks(profile, &set->marks, CLOSES_INNERMOST, &set->calls);
+    set->stray_ends += unpaired.ends;
     vec_free(&set->marks);
-    set->unfinished = finish_calls(&set->calls, end);
+    set->unfinished = unpaired.beginnings + finish_calls(&set->calls, end);
 }
 
 void spans_finish(struct spans *spans, int64_t end)

@@ -3,6 +3,7 @@
 #ifndef COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 #define COLLAPSE_FORMATS_TRACE_EVENT_SPANS_H
 
+#include "collapse/common/marks.h"
 #include "collapse/formats/trace_event/event.h"
 #include "collapse/formats/trace_event/threads.h"
 

@@ -150,7 +150,8 @@ static struct call_thread describe_thread(const void *source, uint32_t thread)
 static void note_calls(const struct trace *trace, const struct span_set *set)
 {
     if (set->unfinished)
-        reading_note(trace->reading, "calls that never end run to the end of the trace (%zu)",
+        reading_note(trace->reading,
+                     "calls that never end run to the end of their caller, or of the trace (%zu)",
                      set->unfinished);
     if (trace->spans.is_from_py_spy)
         reading_note(trace->reading, "%s",
