@@ -17,12 +17,9 @@ static bool are_neighbours(const struct layout *layout, rk_node earlier, rk_node
 {
     const struct node *first = &layout->tree->nodes.at[earlier];
     const struct node *second = &layout->tree->nodes.at[later];
-    if (first->name != second->name ||
-        (first->split_call && first->split_call == second->split_call))
-        return false;
-    double starts[] = {layout->spots[earlier].start, layout->spots[later].start};
-    double gap = fmax(starts[1] - starts[0] - first->width, starts[0] - starts[1] - second->width);
-    return gap * layout->pixels_per_unit < NEIGHBOUR_GAP;
+    bool is_one_call = first->split_call && first->split_call == second->split_call;
+    return first->name == second->name && !is_one_call &&
+           pixels_between(layout, earlier, later) < NEIGHBOUR_GAP;
 }
 
 struct color second_shade(struct color color)

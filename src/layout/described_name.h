@@ -9,6 +9,7 @@ struct described_name {
     struct span module;
     struct span file;
     enum function_kind kind;
+    bool has_other_files;
 };
 
 static inline struct described_name describe_name(const rk_tree *tree, struct span name)
@@ -16,7 +17,8 @@ static inline struct described_name describe_name(const rk_tree *tree, struct sp
     struct name_facts facts =
         tree_facts(tree, tree->facts.count ? intern_find(&tree->names, name) : 0);
     return (struct described_name){name, tree_string(tree, facts.module),
-                                   tree_string(tree, facts.file), facts.kind};
+                                   tree_string(tree, facts.file), facts.kind,
+                                   facts.has_other_files};
 }
 
 #endif

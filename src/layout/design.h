@@ -28,6 +28,10 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 
 /* A box this wide also shows its share, its length or its change. */
 #define NOTED_WIDTH 120.0
+#define SEPARATOR " · "
+
+/* A tag names a series of narrow frames. It is this much lower than their row, on either side. */
+#define TAG_INSET 2.0
 
 /* Calls in a chart. */
 #define NEIGHBOUR_GAP 1.0

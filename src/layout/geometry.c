@@ -22,6 +22,20 @@ uint32_t row_of(const struct layout *layout, rk_node node)
     return node == RK_ROOT ? 0 : lane->first_row + layout->spots[node].level;
 }
 
+bool has_row(const struct layout *layout, rk_node node)
+{
+    const struct spot *spot = &layout->spots[node];
+    return !spot->is_in_band && width_of(layout, node) > 0 &&
+           spot->level <= layout->lanes[layout->tree->nodes.at[node].lane].levels;
+}
+
+double pixels_between(const struct layout *layout, rk_node first, rk_node second)
+{
+    double ahead = layout->spots[second].start - layout->spots[first].start;
+    return fmax(ahead - width_of(layout, first), -ahead - width_of(layout, second)) *
+           layout->pixels_per_unit;
+}
+
 struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start, double width)
 {
     const struct row *its = &layout->rows[row];

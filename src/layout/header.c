@@ -4,8 +4,6 @@
 
 enum { MOST_SUMMARY_LINES = 3, SUMMARY_LEADING = 5 };
 
-#define SEPARATOR " · "
-
 static void add_users_text(struct layout *layout, const char *text)
 {
     if (layout->design->reads_entities)

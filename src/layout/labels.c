@@ -5,8 +5,6 @@
 /* Longer names are cut short, so that XML readers accept the file. */
 enum { LONGEST_NAME = 64 * 1024 };
 
-#define SEPARATOR " · "
-
 struct span shown_name(const struct layout *layout, rk_node node)
 {
     struct span name = name_without_suffix(tree_name(layout->tree, node));
@@ -31,6 +29,8 @@ static struct span shortened(const struct layout *layout, struct buffer *work, s
         buffer_add_short_name(work, name, (enum name_level)level);
         form = buffer_span(work);
     }
+    if (layout->design->stands_alone && !fits(layout, form, room))
+        name_drop_place(&form);
     while (!fits(layout, form, room) && name_drop_qualifier(&form))
         continue;
     return form;
@@ -130,11 +130,25 @@ static void add_noted_name(struct layout *layout, struct buffer *work, rk_node n
     buffer_free(&note);
 }
 
+double label_cells(const struct layout *layout, rk_node node)
+{
+    return (pixels_of(layout, node) - layout->design->label_padding) /
+           (layout->options.font_size * layout->options.font_width);
+}
+
+void add_fitted_name(struct layout *layout, rk_node node, size_t room)
+{
+    struct buffer work = {0};
+    add_fitted(layout, &layout->scratch, shortened(layout, &work, shown_name(layout, node), room),
+               room);
+    layout->failed |= work.failed;
+    buffer_free(&work);
+}
+
 text_id add_label(struct layout *layout, rk_node node)
 {
     const struct design *design = layout->design;
-    double cells = (pixels_of(layout, node) - design->label_padding) /
-                   (layout->options.font_size * layout->options.font_width);
+    double cells = label_cells(layout, node);
     if (cells < design->shortest_label || (node == RK_ROOT && !design->explains))
         return 0;
     struct buffer work = {0};

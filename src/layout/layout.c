@@ -140,6 +140,8 @@ static rk_status lay_out(struct layout *layout, rk_error *error)
     TRY(add_boxes(layout, error));
     if (layout->design->has_silhouette)
         add_silhouette(layout);
+    if (layout->design->stands_alone && (layout->tree->is_chart || layout->has.bands))
+        add_tags(layout);
     add_lanes(layout);
     if (layout->ruler.is_shown)
         add_ruler(layout);

@@ -135,6 +135,8 @@ size_t caption_room(double width, double font_size);
 double width_of(const struct layout *layout, rk_node node); /* Along the axis. */
 double pixels_of(const struct layout *layout, rk_node node);
 uint32_t row_of(const struct layout *layout, rk_node node);
+bool has_row(const struct layout *layout, rk_node node); /* For a box or for the silhouette. */
+double pixels_between(const struct layout *layout, rk_node first, rk_node second);
 struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start,
                               double width);
 struct rectangle place_of(const struct layout *layout, rk_node node);
@@ -189,8 +191,13 @@ void tell_calls_apart(struct layout *layout);
 
 /* labels.c and tooltips.c */
 struct span shown_name(const struct layout *layout, rk_node node);
+double label_cells(const struct layout *layout, rk_node node);
+void add_fitted_name(struct layout *layout, rk_node node, size_t room); /* To the scratch buffer. */
 text_id add_label(struct layout *layout, rk_node node);
 text_id add_tooltip(struct layout *layout, rk_node index);
+
+/* tags.c */
+void add_tags(struct layout *layout);
 
 /* header.c sets the top of the rows, and footer.c the picture's height. */
 void add_header(struct layout *layout);

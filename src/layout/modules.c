@@ -20,6 +20,8 @@ static const struct {
     {OF_PLACE, "\\b(python[\\d.]+)/"},
     {OF_PLACE, "(?:^|\\()([\\w-]+)/\\S*\\.(?:py|rb|php)(?::|\\)|$)"},
     {OF_PLACE, "(?:^|[ (/])([\\w.-]+\\.(?:py|[cm]?js|tsx?|rb|php))(?::|\\)|$)"},
+    /* Templates of the standard libraries are compiled into the program, but are not its own. */
+    {OF_NAME, "^(?:[\\w:*&]+ )?<?&?(std|__gnu_cxx|core|alloc)::"},
     /* Native code belongs to its library, unless that is a file that a JIT compiler wrote. */
     {OF_MODULE, "(?:^|[/\\\\])(?!perf-\\d+\\.map|jitted-|\\[unknown)([^/\\\\]+)$"},
     {OF_NAME, "^([^`\\s]+)`"},
@@ -36,9 +38,10 @@ static rk_status module_of(const struct modules *modules, const struct described
 {
     /* Go and Rust link every package into the program, whose name would tell none from another. */
     bool is_linked_in = span_ends(frame->file, ".go") || span_ends(frame->file, ".rs");
-    const struct span subjects[] = {[OF_PLACE] = frame->file.size ? frame->file : frame->name,
-                                    [OF_MODULE] = is_linked_in ? SPAN("") : frame->module,
-                                    [OF_NAME] = frame->name};
+    const struct span subjects[] = {
+        [OF_PLACE] = frame->file.size && !frame->has_other_files ? frame->file : frame->name,
+        [OF_MODULE] = is_linked_in ? SPAN("") : frame->module,
+        [OF_NAME] = frame->name};
     *module =
         frame->kind == KIND_KERNEL || span_ends(frame->name, "_[k]") ? SPAN("kernel") : SPAN("");
     for (size_t i = 0; !module->size && i < modules->patterns.count; i++) {

@@ -17,21 +17,14 @@ static void end_run(struct layout *layout, struct rectangle run, bool of_matches
     }
 }
 
-static bool is_in_silhouette(const struct layout *layout, rk_node index)
-{
-    const struct node *node = &layout->tree->nodes.at[index];
-    const struct spot *spot = &layout->spots[index];
-    return !spot->box && !spot->is_in_band && node->width > 0 &&
-           spot->level <= layout->lanes[node->lane].levels;
-}
-
 /* Within a row, built trees have their nodes in order, so neighbours arrive together. */
 static void add_runs(struct layout *layout, bool of_matches)
 {
     struct rectangle *runs = array_new(layout->row_count, sizeof *runs);
     layout->failed |= !runs;
     for (rk_node node = 1; runs && node < layout->tree->nodes.count; node++) {
-        if (!is_in_silhouette(layout, node) || (of_matches && !is_match(layout, node)))
+        if (layout->spots[node].box || !has_row(layout, node) ||
+            (of_matches && !is_match(layout, node)))
             continue;
         struct rectangle place = place_of(layout, node);
         struct rectangle *run = &runs[row_of(layout, node)];

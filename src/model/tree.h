@@ -62,6 +62,7 @@ struct name_facts {
     string_id module;
     string_id file;
     enum function_kind kind;
+    bool has_other_files; /* The file is the first by name of several. */
     bool is_set;
 };
 

@@ -45,14 +45,20 @@ static void describe_comparison(rk_tree *tree, const rk_profile *profile, rk_com
     }
 }
 
-/* Functions of one name share their frames, so a fact holds for a name only if they all agree. */
-static void add_facts(struct name_facts *known, struct name_facts more)
+/* Functions of one name share their frames, so a module or a kind holds for a name only if they all
+ * agree. Any of their files still tells the language, and the first by name depends on no order. */
+static void add_facts(const rk_tree *tree, struct name_facts *known, struct name_facts more)
 {
     if (!known->is_set)
         *known = more;
     known->module = known->module == more.module ? more.module : 0;
-    known->file = known->file == more.file ? more.file : 0;
     known->kind = known->kind == more.kind ? more.kind : KIND_PLAIN;
+    if (!more.file || more.file == known->file)
+        return;
+    known->has_other_files = known->file != 0;
+    if (!known->file ||
+        span_compare(tree_string(tree, more.file), tree_string(tree, known->file)) < 0)
+        known->file = more.file;
 }
 
 static bool describe_names(rk_tree *tree, const rk_profile *profile)
@@ -64,10 +70,10 @@ static bool describe_names(rk_tree *tree, const rk_profile *profile)
         string_id name = copy_string(tree, profile, function.name);
         if (!vec_extend(&tree->facts, (size_t)name + 1))
             return false;
-        add_facts(&tree->facts.at[name],
-                  (struct name_facts){copy_string(tree, profile, function.module),
-                                      copy_string(tree, profile, function.file), function.kind,
-                                      true});
+        struct name_facts facts = {.kind = function.kind, .is_set = true};
+        facts.module = copy_string(tree, profile, function.module);
+        facts.file = copy_string(tree, profile, function.file);
+        add_facts(tree, &tree->facts.at[name], facts);
     }
     return true;
 }

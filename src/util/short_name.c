@@ -240,6 +240,18 @@ bool name_drop_qualifier(struct span *name)
     return false;
 }
 
+bool name_drop_place(struct span *name)
+{
+    struct span function = span_head(*name, span_find(*name, " "));
+    struct span place = span_from(*name, function.size + 1);
+    bool is_in_brackets = span_starts(place, "(") && span_ends(place, ")");
+    bool has_line = span_contains(place, ":") && is_digit(place.at[place.size - 1]);
+    if (!function.size || !is_word_byte(function.at[0]) || !(is_in_brackets || has_line))
+        return false;
+    *name = function;
+    return true;
+}
+
 static void drop_namespaces(struct edit *edit)
 {
     struct span shorter = edit->rest;

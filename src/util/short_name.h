@@ -21,4 +21,8 @@ void buffer_add_short_name(struct buffer *out, struct span name, enum name_level
  * always names something, so a lambda, a constructor or an operator keeps its owner. */
 bool name_drop_qualifier(struct span *name);
 
+/* Drops the " (shelf.py:3)" or " shelf.js:3" that ends a name, and says whether it could. A
+ * function with no name of its own, such as "<lambda>", keeps it. */
+bool name_drop_place(struct span *name);
+
 #endif

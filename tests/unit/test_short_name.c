@@ -32,6 +32,23 @@ TEST(each_language_keeps_what_names_the_function)
     buffer_free(&table);
 }
 
+static void assert_without_place(const char *name, const char *expected)
+{
+    struct span shorter = span_of(name);
+    assert_int_equal(name_drop_place(&shorter), strcmp(name, expected) != 0);
+    assert_true(span_is(shorter, expected));
+}
+
+TEST(only_a_named_function_loses_its_place)
+{
+    assert_without_place("slide (shelf.py:3)", "slide");
+    assert_without_place("Shelf.slide shelf.js:3", "Shelf.slide");
+    assert_without_place("<lambda> (shelf.py:3)", "<lambda> (shelf.py:3)");
+    assert_without_place("(anonymous) shelf.js:3", "(anonymous) shelf.js:3");
+    assert_without_place("operator new", "operator new");
+    assert_without_place("slide", "slide");
+}
+
 TEST(any_name_gets_no_longer_and_leaves_earlier_text_alone)
 {
     const char *pieces[] = {
@@ -56,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_language_keeps_what_names_the_function),
+        cmocka_unit_test(only_a_named_function_loses_its_place),
         cmocka_unit_test(any_name_gets_no_longer_and_leaves_earlier_text_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

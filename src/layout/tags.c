@@ -1,0 +1,72 @@
+/* Names a series of neighbouring frames of one function that are each too narrow for a label, but
+ * wide together: the calls that a loop makes, or what each level of a recursion calls. */
+#include "layout/layout.h"
+
+struct series {
+    rk_node first;
+    rk_node last;
+    uint32_t count;
+    double total;
+};
+
+static void add_tag(struct layout *layout, struct series series)
+{
+    if (!series.count)
+        return;
+    struct rectangle first = place_of(layout, series.first);
+    struct rectangle last = place_of(layout, series.last);
+    double left = fmin(first.x, last.x);
+    double width = fmax(first.x + first.width, last.x + last.width) - left;
+    if (series.count < 2 || width < NOTED_WIDTH || first.height < layout->options.font_size)
+        return;
+
+    /* The tag leaves most of the series in view. */
+    add_fitted_name(layout, series.first, caption_room(width / 3, layout->options.font_size));
+    if (layout->tree->is_chart) {
+        buffer_add_text(&layout->scratch, " ×");
+        buffer_add_grouped(&layout->scratch, WHOLE(series.count));
+    } else {
+        buffer_add_text(&layout->scratch, SEPARATOR);
+        buffer_add_percent(&layout->scratch, series.total, layout->whole, 1);
+    }
+    struct rectangle tag = {left + LABEL_INSET, first.y + TAG_INSET,
+                            caption_width(layout, buffer_span(&layout->scratch)) + 3 * LABEL_INSET,
+                            first.height - 2 * TAG_INSET};
+    add_mark(layout, tag, layout->picture->background_top);
+    add_caption(layout, &layout->picture->layers[LAYER_MARKS].captions,
+                (struct caption){.text = add_scratch(layout),
+                                 .x = tag.x + tag.width / 2,
+                                 .y = tag.y + tag.height / 2 + layout->picture->label_drop,
+                                 .size = layout->options.font_size,
+                                 .anchor = ANCHOR_MIDDLE,
+                                 .color = layout->theme.text});
+}
+
+static bool goes_on(const struct layout *layout, const struct series *series, rk_node node)
+{
+    const struct node *nodes = layout->tree->nodes.at;
+    return series->count && nodes[series->last].name == nodes[node].name &&
+           pixels_between(layout, series->last, node) < NEIGHBOUR_GAP;
+}
+
+void add_tags(struct layout *layout)
+{
+    struct series *rows = array_new(layout->row_count, sizeof *rows);
+    layout->failed |= !rows;
+    buffer_clear(&layout->scratch);
+    for (rk_node node = 1; rows && node < layout->tree->nodes.count; node++) {
+        if (!has_row(layout, node) || label_cells(layout, node) >= layout->design->shortest_label)
+            continue;
+        struct series *series = &rows[row_of(layout, node)];
+        if (!goes_on(layout, series, node)) {
+            add_tag(layout, *series);
+            *series = (struct series){.first = node};
+        }
+        series->last = node;
+        series->count++;
+        series->total += (double)layout->tree->nodes.at[node].total;
+    }
+    for (uint32_t row = 0; rows && row < layout->row_count; row++)
+        add_tag(layout, rows[row]);
+    free(rows);
+}
