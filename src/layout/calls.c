@@ -18,8 +18,9 @@ static bool are_neighbours(const struct layout *layout, rk_node earlier, rk_node
     const struct node *first = &layout->tree->nodes.at[earlier];
     const struct node *second = &layout->tree->nodes.at[later];
     bool is_one_call = first->split_call && first->split_call == second->split_call;
+    double gap = layout->tree->axis.is_sampled ? SAMPLED_NEIGHBOUR_GAP : NEIGHBOUR_GAP;
     return first->name == second->name && !is_one_call &&
-           pixels_between(layout, earlier, later) < NEIGHBOUR_GAP;
+           pixels_between(layout, earlier, later) < gap;
 }
 
 struct color second_shade(struct color color)

@@ -35,6 +35,7 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 
 /* Calls in a chart. */
 #define NEIGHBOUR_GAP 1.0
+#define SAMPLED_NEIGHBOUR_GAP 1e-6
 #define SECOND_SHADE 0.74
 #define DIVIDED_WIDTH 6.0
 #define PART_BAR 2.0

@@ -109,7 +109,7 @@ static void add_change_keys(struct legend *legend)
     struct color grew = color_of_change(layout, layout->options.negate ? -1 : 1);
     struct color shrank = color_of_change(layout, layout->options.negate ? 1 : -1);
     for (int side = 0; side < 2; side++) {
-        buffer_add_text(&layout->scratch, side ? "shrank (fullest from " : "grew (fullest from ");
+        buffer_add_text(&layout->scratch, side ? "shrank (full colour: " : "grew (full colour: ");
         add_inexact_weight(layout, &layout->scratch, ceil(largest_change(layout)), SIDE_AFTER);
         add_key(legend, side ? shrank : grew, ")");
     }
@@ -156,13 +156,13 @@ static void explain_change(struct legend *legend)
     const uint32_t *runs = tree->verdict.runs;
     struct buffer *text = &legend->layout->scratch;
     double factor = tree->baseline_factor * MAX(runs[SIDE_BEFORE], 1) / MAX(runs[SIDE_AFTER], 1);
-    buffer_printf(text, "Colour: %s weight after, less ",
+    buffer_printf(text, "Colour: change in %s weight",
                   legend->layout->options.color_own_change ? "own" : "total");
     if (fabs(factor - 1) >= 0.005) {
+        buffer_add_text(text, ", once before is scaled by ");
         buffer_add_decimal(text, decimal_from_double(factor, factor < 0.1 ? 4 : 2));
-        buffer_add_text(text, " × ");
     }
-    buffer_add_text(text, "before.");
+    buffer_add_char(text, '.');
     add_remark(legend, NULL);
     buffer_add_text(text, meaning_of_width(tree));
     add_remark(legend, NULL);
@@ -210,7 +210,7 @@ static void add_mark_keys(struct legend *legend)
                   false, INK);
     if (has->narrow_calls)
         paint(legend,
-              add_key(legend, legend->layout->theme.silhouette, "many calls, too narrow to draw"),
+              add_key(legend, legend->layout->theme.silhouette, "many frames, too narrow to draw"),
               PAINT_COMB, RGB(0));
     if (has->bands) {
         struct rectangle swatch =

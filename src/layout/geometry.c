@@ -22,6 +22,17 @@ uint32_t row_of(const struct layout *layout, rk_node node)
     return node == RK_ROOT ? 0 : lane->first_row + layout->spots[node].level;
 }
 
+/* A chart shows the silhouette of a box's callees even if none of them has a box. Otherwise a loop
+ * of brief calls would look like no calls at all. */
+bool needs_row(const struct layout *layout, rk_node index)
+{
+    const struct node *node = &layout->tree->nodes.at[index];
+    if (layout->spots[index].box)
+        return true;
+    return layout->tree->is_chart && layout->design->stands_alone && node->width > 0 &&
+           layout->spots[node->parent].box && layout->lanes[node->lane].is_drawn;
+}
+
 bool has_row(const struct layout *layout, rk_node node)
 {
     const struct spot *spot = &layout->spots[node];

@@ -135,6 +135,7 @@ size_t caption_room(double width, double font_size);
 double width_of(const struct layout *layout, rk_node node); /* Along the axis. */
 double pixels_of(const struct layout *layout, rk_node node);
 uint32_t row_of(const struct layout *layout, rk_node node);
+bool needs_row(const struct layout *layout, rk_node index);
 bool has_row(const struct layout *layout, rk_node node); /* For a box or for the silhouette. */
 double pixels_between(const struct layout *layout, rk_node first, rk_node second);
 struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start,

@@ -27,7 +27,8 @@ static const struct {
     {OF_NAME, "^([^`\\s]+)`"},
     /* These are Go's import paths, Java's packages, Go's own packages, and namespaces or crates. */
     {OF_NAME, "^([\\w-]+(?:\\.[\\w-]+)+(?:/[\\w-]+){1,2})"},
-    {OF_NAME, "^L?((?:(?:com|org|io|net)[./])?[a-z]\\w*[./][a-z]\\w*)(?:[./][a-z]\\w*)*[./][A-Z]"},
+    {OF_NAME, "^L?((?:(?:com|org|io|net)/)?[a-z]\\w*/[a-z]\\w*)(?:/[a-z]\\w*)*/[A-Z]"},
+    {OF_NAME, "^((?:(?:com|org|io|net)\\.)?[a-z]\\w*\\.[a-z][a-z\\d_]*)(?:\\.[a-z]\\w*)*\\.[A-Z]"},
     {OF_NAME,
      "^L?([a-z][\\w/]*)(?:/[A-Z]|\\.(?!isra\\.|part\\.|constprop\\.|llvm\\.|cold\\b)[A-Za-z(_])"},
     {OF_NAME, "^(?:[\\w:*&]+ )?<?&?(\\w+)::"},

@@ -41,8 +41,7 @@ static uint32_t choose_drawn(struct layout *layout)
     return depth;
 }
 
-/* Lanes lie one beyond the other, each as deep as what is drawn of it. One with a name has a row
- * even if all its calls are too narrow, so that their silhouette shows when it ran. */
+/* Lanes lie one beyond the other, each as deep as what is drawn of it. */
 static void number_rows(struct layout *layout)
 {
     const rk_tree *tree = layout->tree;
@@ -50,8 +49,7 @@ static void number_rows(struct layout *layout)
         const struct node *node = &tree->nodes.at[index];
         struct spot *spot = &layout->spots[index];
         spot->level = layout->spots[node->parent].level + !spot->is_in_band;
-        if (spot->box ||
-            (tree->is_chart && layout->design->stands_alone && node->parent == RK_ROOT))
+        if (needs_row(layout, index))
             layout->lanes[node->lane].levels = MAX(layout->lanes[node->lane].levels, spot->level);
     }
     uint32_t last_row = 0;

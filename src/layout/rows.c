@@ -5,7 +5,7 @@
 struct rating {
     uint32_t row;
     uint32_t level;
-    bool has_boxes;
+    bool has_frames;
     double widest;
     double worth;
 };
@@ -40,12 +40,12 @@ static void rate_rows(const struct layout *layout, struct rating *ratings)
 {
     for (rk_node node = 1; node < layout->tree->nodes.count; node++) {
         const struct spot *spot = &layout->spots[node];
-        if (!spot->box || spot->is_in_band)
+        if (!needs_row(layout, node) || spot->is_in_band)
             continue;
         struct rating *rating = &ratings[row_of(layout, node)];
         rating->row = row_of(layout, node);
         rating->level = spot->level;
-        rating->has_boxes = true;
+        rating->has_frames = true;
         rating->widest = fmax(rating->widest, pixels_of(layout, node));
         rating->worth += worth_of(layout, node);
     }
@@ -70,7 +70,7 @@ static bool choose_flat_rows(struct layout *layout)
     rate_rows(layout, ratings);
     double allowed = limits_height(layout) ? full_rows_allowed(layout) : INFINITY;
     for (const struct rating *rating = ratings; rating < ratings + layout->row_count; rating++) {
-        if (!rating->has_boxes)
+        if (!rating->has_frames)
             continue;
         bool is_tower = rating->level > FLAT_BEYOND_DEPTH && rating->widest < READABLE_WIDTH;
         bool is_flat = is_tower || allowed < 1;

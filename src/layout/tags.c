@@ -7,7 +7,21 @@ struct series {
     rk_node last;
     uint32_t count;
     double total;
+    double width;
 };
+
+/* Samples cannot count calls, so a sampled series gives its length. */
+static void add_size(const struct layout *layout, struct buffer *text, const struct series *series)
+{
+    bool has_count = layout->tree->is_chart && !layout->tree->axis.is_sampled;
+    buffer_add_text(text, has_count ? " ×" : SEPARATOR);
+    if (has_count)
+        buffer_add_grouped(text, WHOLE(series->count));
+    else if (layout->tree->is_chart)
+        add_on_axis(layout, text, series->width, series->width);
+    else
+        buffer_add_percent(text, series->total, layout->whole, 1);
+}
 
 static void add_tag(struct layout *layout, struct series series)
 {
@@ -22,13 +36,7 @@ static void add_tag(struct layout *layout, struct series series)
 
     /* The tag leaves most of the series in view. */
     add_fitted_name(layout, series.first, caption_room(width / 3, layout->options.font_size));
-    if (layout->tree->is_chart) {
-        buffer_add_text(&layout->scratch, " ×");
-        buffer_add_grouped(&layout->scratch, WHOLE(series.count));
-    } else {
-        buffer_add_text(&layout->scratch, SEPARATOR);
-        buffer_add_percent(&layout->scratch, series.total, layout->whole, 1);
-    }
+    add_size(layout, &layout->scratch, &series);
     struct rectangle tag = {left + LABEL_INSET, first.y + TAG_INSET,
                             caption_width(layout, buffer_span(&layout->scratch)) + 3 * LABEL_INSET,
                             first.height - 2 * TAG_INSET};
@@ -64,6 +72,7 @@ void add_tags(struct layout *layout)
         }
         series->last = node;
         series->count++;
+        series->width += width_of(layout, node);
         series->total += (double)layout->tree->nodes.at[node].total;
     }
     for (uint32_t row = 0; rows && row < layout->row_count; row++)

@@ -51,6 +51,7 @@ struct tree_lane {
 /* What a chart's x measures: the time if the profile has one, and otherwise the weight. */
 struct axis {
     bool has_times;
+    bool is_sampled; /* A gap between two frames does not then say that the first call ended. */
     bool is_mirrored;
     string_id unit;
     int scale;

@@ -137,6 +137,7 @@ static bool add_step(struct chart *chart, size_t index)
     double end = chart->now + (double)weight;
     if (chart->tree->axis.has_times) {
         struct interval time = profile->timeline.times.at[index];
+        chart->tree->axis.is_sampled |= step->timing != TIMING_CALLS;
         chart->now = fmax(chart->now, (double)(time.start - chart->origin) / chart->ticks);
         end = fmax(chart->now, (double)(time.start - chart->origin + time.length) / chart->ticks);
     }
