@@ -22,7 +22,7 @@ struct folded {
 /* A worker's part in one of the two readings. */
 struct part {
     struct parsed parsed;
-    struct stretches stretches;
+    struct segments segments;
 };
 
 struct worker {
@@ -90,7 +90,7 @@ static bool parse_line(struct part *part, struct span line, uint64_t number, siz
                        SPAN_QUOTE(word));
         return false;
     }
-    push_folded_frames(parsed, &part->stretches, line);
+    push_folded_frames(parsed, &part->segments, line);
     parsed_add_record(parsed, (struct record){0}, ROOT_FIRST, values, counts);
     return true;
 }
@@ -157,8 +157,8 @@ static void release_worker(void *state)
     struct worker *worker = state;
     parsed_free(&worker->lines.parsed);
     parsed_free(&worker->pairs.parsed);
-    stretches_free(&worker->lines.stretches);
-    stretches_free(&worker->pairs.stretches);
+    segments_free(&worker->lines.segments);
+    segments_free(&worker->pairs.segments);
 }
 
 /* The last column weighs, and with two, the first is its baseline. */

@@ -3,17 +3,17 @@
 #include "util/byte_mask.h"
 
 enum {
-    STRETCH_SIZE = 192,           /* At least, since it ends with a name. */
+    SEGMENT_SIZE = 192,           /* At least, since it ends with a name. */
     TAIL_SIZE = 400,              /* The end of a stack is seldom seen again. */
     MOST_REMEMBERED = 1024 * 1024 /* Beyond a core's cache, a look-up would save nothing. */
 };
 
-void stretches_free(struct stretches *stretches)
+void segments_free(struct segments *segments)
 {
-    intern_free(&stretches->texts);
-    vec_free(&stretches->frames);
-    vec_free(&stretches->ends);
-    stretches->size = 0;
+    intern_free(&segments->texts);
+    vec_free(&segments->frames);
+    vec_free(&segments->ends);
+    segments->size = 0;
 }
 
 static void push_names(struct parsed *parsed, struct span text)
@@ -40,32 +40,32 @@ static bool append_ids(id_vec *to, const id_vec *from, size_t start, size_t end)
 }
 
 /* No names may be waiting. Returns false when memory runs out. */
-static bool push_stretch(struct parsed *parsed, struct stretches *stretches, struct span text)
+static bool push_segment(struct parsed *parsed, struct segments *segments, struct span text)
 {
-    id_vec *ends = &stretches->ends;
-    uint32_t id = intern_add(&stretches->texts, text);
+    id_vec *ends = &segments->ends;
+    uint32_t id = intern_add(&segments->texts, text);
     if (!id || !vec_extend(ends, 1))
         return false;
     if (id < ends->count)
-        return append_ids(&parsed->frames, &stretches->frames, ends->at[id - 1], ends->at[id]);
+        return append_ids(&parsed->frames, &segments->frames, ends->at[id - 1], ends->at[id]);
     size_t start = parsed->frames.count;
     push_names(parsed, text);
     parsed_flush_names(parsed);
-    stretches->size += text.size;
-    return append_ids(&stretches->frames, &parsed->frames, start, parsed->frames.count) &&
-           vec_push(ends, (uint32_t)stretches->frames.count);
+    segments->size += text.size;
+    return append_ids(&segments->frames, &parsed->frames, start, parsed->frames.count) &&
+           vec_push(ends, (uint32_t)segments->frames.count);
 }
 
-void push_folded_frames(struct parsed *parsed, struct stretches *stretches, struct span stack)
+void push_folded_frames(struct parsed *parsed, struct segments *segments, struct span stack)
 {
     if (stack.size > TAIL_SIZE)
         parsed_flush_names(parsed);
     while (stack.size > TAIL_SIZE && !parsed->failed) {
-        if (stretches->size > MOST_REMEMBERED)
-            stretches_free(stretches);
-        struct span rest = span_from(stack, STRETCH_SIZE);
-        size_t size = STRETCH_SIZE + span_take(&rest, ';').size;
-        parsed->failed |= !push_stretch(parsed, stretches, span_head(stack, size));
+        if (segments->size > MOST_REMEMBERED)
+            segments_free(segments);
+        struct span rest = span_from(stack, SEGMENT_SIZE);
+        size_t size = SEGMENT_SIZE + span_take(&rest, ';').size;
+        parsed->failed |= !push_segment(parsed, segments, span_head(stack, size));
         stack = rest;
     }
     push_names(parsed, stack);
