@@ -32,3 +32,11 @@ if(REKINDLE_FUZZ)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+# A program that was built against the headers of the first release, on today's shared library.
+add_executable(released_client unit/released_client.c)
+target_include_directories(released_client SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/golden/frozen/include-1)
+target_link_libraries(released_client PRIVATE $<TARGET_LINKER_FILE:library>)
+set_target_properties(released_client PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR})
+add_dependencies(released_client library)
+add_test(NAME released_client COMMAND released_client)

@@ -31,9 +31,10 @@ typedef struct rk_collapse_options {
     void *progress_context;
 
     /* Since version 2. keep_order implies the first two. */
-    bool keep_threads;  /* Keep each sample's thread, to select by it. */
-    bool keep_times;    /* Keep every sample with its time, to select by it. */
-    bool keep_evidence; /* Keep threads, stack addresses and a summary of times, for repair. */
+    bool keep_threads;     /* Keep each sample's thread, to select by it. */
+    bool keep_times;       /* Keep every sample with its time, to select by it. */
+    bool keep_evidence;    /* Keep threads, stack addresses and a summary of times, for repair. */
+    bool only_chosen_type; /* Other sample types may be left without values, which is faster. */
 } rk_collapse_options;
 
 #define RK_COLLAPSE_OPTIONS_VERSION 2

@@ -18,9 +18,12 @@ typedef struct rk_export_options {
     bool input_order;    /* Write lines as they were read, instead of sorted or as a chart. */
     bool normalize;      /* Scale a baseline to the same total as the weights. */
     bool blank_no_stack; /* Write "[no stack]" as an empty stack, as Perl's collapsers do. */
+
+    /* Since version 2. Put no ";" beside a name that would otherwise not read back. */
+    bool verbatim;
 } rk_export_options;
 
-#define RK_EXPORT_OPTIONS_VERSION 1
+#define RK_EXPORT_OPTIONS_VERSION 2
 
 /* Fills options of that version with the defaults. Fails only if the version is not known. */
 RK_API rk_status rk_export_options_init(rk_export_options *options, unsigned version);

@@ -33,6 +33,10 @@ static rk_status read_and_write(struct run *run, rk_error *error)
                      : settings->command == CONVERT ? TARGET_PROFILE
                                                     : TARGET_REPORT;
     TRY(destinations_init(&run->destinations, settings, kinds, false, error));
+    /* Repair takes callers from every sample type, and a merge may choose another. */
+    settings->collapse.only_chosen_type =
+        !run->destinations.holds_all_types && settings->guess.mode == RK_REPAIR_OFF &&
+        (settings->inputs.count < 2 || settings->collapse.sample_type);
     TRY(read_profiles(&run->profile, settings, settings->inputs.at, settings->inputs.count, error));
     rk_status status = refine_profile(run->profile, settings, error);
     if (status != RK_ERROR_MEMORY)

@@ -114,7 +114,8 @@ OPTION_KIND(set_choice)
 {
     struct span choices = span_of(option->value);
     for (int index = 0; choices.size; index++) {
-        if (!value || span_is(span_take(&choices, '|'), value)) {
+        if (!value || (!*value && (option->traits & OPTION_VALUE_IS_OPTIONAL)) ||
+            span_is(span_take(&choices, '|'), value)) {
             memcpy(field(settings, option), &index, sizeof index);
             return RK_OK;
         }

@@ -37,6 +37,7 @@ static rk_status add_output(struct destinations *destinations, struct settings *
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "%s is not for a terminal; give -o FILE, or redirect the output",
                          target->name);
+    destinations->holds_all_types |= is_pprof(target) || settings->export.headers;
     settings->collapse.keep_call_sites |= is_pprof(target);
     return add_destination(destinations, (struct destination){path, target}, error);
 }

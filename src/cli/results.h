@@ -12,7 +12,8 @@ struct destination {
 
 struct destinations {
     VEC(struct destination) list;
-    unsigned kinds; /* Of all the targets. */
+    unsigned kinds;       /* Of all the targets. */
+    bool holds_all_types; /* Some output has a place for every sample type. */
     struct style style;
 };
 

@@ -7,7 +7,7 @@ static const rk_collapse_options DEFAULTS = {.version = RK_COLLAPSE_OPTIONS_VERS
 static const struct options_type OPTIONS = {
     &DEFAULTS,
     sizeof DEFAULTS,
-    {END_OF(rk_collapse_options, progress_context), END_OF(rk_collapse_options, keep_evidence)}};
+    {END_OF(rk_collapse_options, progress_context), END_OF(rk_collapse_options, only_chosen_type)}};
 
 rk_status rk_collapse_options_init(rk_collapse_options *options, unsigned version)
 {

@@ -31,7 +31,7 @@ static void write_returns(struct lines *lines, const struct line *last, stack_id
 static void add_step(struct lines *lines, struct line *line, size_t index, size_t continues)
 {
     stack_id path = paths_of_sample(&lines->paths, lines->paths.profile->steps.at[index].sample);
-    size_t depth = stacks_depth(lines->paths.table, path);
+    size_t depth = path == line->path ? line->depth : stacks_depth(lines->paths.table, path);
     if (path != line->path || continues < depth) {
         if (line->path) {
             lines_write_path(lines, line->path, WHOLE_PATH, line->counts);
@@ -51,7 +51,7 @@ void write_chart_lines(struct lines *lines)
     uint32_t *order = profile_steps_by_lane(profile);
     struct line line = {0};
     lines->failed |= !order;
-    for (size_t i = 0; order && i < profile->steps.count; i++)
+    for (size_t i = 0; order && i < profile->steps.count && !lines->has_stopped; i++)
         add_step(lines, &line, order[i], profile->steps.at[order[i]].continues);
     if (line.path)
         lines_write_path(lines, line.path, WHOLE_PATH, line.counts);

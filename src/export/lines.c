@@ -1,11 +1,14 @@
 #include "export/lines.h"
 
+#include "util/utf8.h"
+
 enum { FLUSH_SIZE = 256 * 1024, NORMALIZED_PLACES = 6 };
 
 static void flush(struct lines *lines)
 {
     fwrite(buffer_span(&lines->pending).at, 1, lines->pending.size, lines->out);
     buffer_clear(&lines->pending);
+    lines->has_stopped = ferror(lines->out);
 }
 
 /* Folded text has no escapes, so a name cannot keep a byte that would end it or its line. */
@@ -53,6 +56,24 @@ static void choose_weight_columns(struct lines *lines, const rk_profile *profile
     lines->columns[lines->column_count++] = weights;
 }
 
+static bool ends_in_number(struct span name)
+{
+    struct decimal number;
+    return !decimal_parse(span_take_last_word(&name), &number) && name.size;
+}
+
+/* A file in which every line ends in two numbers is a differential. */
+static bool all_leaves_end_in_numbers(const struct lines *lines, const rk_profile *profile)
+{
+    for (sample_id id = 0; id < profile->samples.count; id++) {
+        stack_id path = paths_of_sample(&lines->paths, id);
+        if (value_at(&lines->columns[0]->values, id) &&
+            !ends_in_number(lines->names[paths_name_id(&lines->paths, path)]))
+            return false;
+    }
+    return true;
+}
+
 bool lines_begin(struct lines *lines, const rk_profile *profile, FILE *out,
                  const rk_export_options *options)
 {
@@ -71,6 +92,9 @@ bool lines_begin(struct lines *lines, const rk_profile *profile, FILE *out,
         choose_all_columns(lines, profile);
     else
         choose_weight_columns(lines, profile, options->normalize);
+    lines->guards_ends = !options->verbatim;
+    lines->guards_leaves = lines->guards_ends && !lines->pending.size && lines->column_count == 1 &&
+                           all_leaves_end_in_numbers(lines, profile);
     return true;
 }
 
@@ -88,9 +112,24 @@ bool lines_finish(struct lines *lines)
     return !failed;
 }
 
+/* A reader skips comments and trims blanks, but it also skips empty frames. So an empty frame at
+ * either end of a stack keeps the name there as it is. */
+static void add_guarded(struct lines *lines, struct span stack)
+{
+    bool is_comment = span_starts(stack, "#") && (stack.size == 1 || is_blank(stack.at[1]));
+    if (is_comment || is_blank(stack.at[0]) || span_starts(stack, UTF8_BOM))
+        buffer_add_char(&lines->pending, ';');
+    buffer_add(&lines->pending, stack);
+    if (lines->guards_leaves || is_blank(stack.at[stack.size - 1]))
+        buffer_add_char(&lines->pending, ';');
+}
+
 void lines_write(struct lines *lines, struct span stack, const int64_t *counts)
 {
-    buffer_add(&lines->pending, stack);
+    if (lines->guards_ends && stack.size)
+        add_guarded(lines, stack);
+    else
+        buffer_add(&lines->pending, stack);
     for (size_t i = 0; i < lines->column_count; i++) {
         struct decimal count = column_decimal(lines->columns[i], counts[i]);
         if (i == 0 && lines->first_factor != 0)
@@ -106,6 +145,8 @@ void lines_write(struct lines *lines, struct span stack, const int64_t *counts)
 
 void lines_write_path(struct lines *lines, stack_id path, size_t depth, const int64_t *counts)
 {
+    if (lines->has_stopped)
+        return;
     lines->failed |= !stacks_frames(lines->paths.table, path, &lines->frames);
     buffer_clear(&lines->stack);
     for (size_t i = 0; i < MIN(depth, lines->frames.count); i++) {
@@ -114,19 +155,4 @@ void lines_write_path(struct lines *lines, stack_id path, size_t depth, const in
         buffer_add(&lines->stack, lines->names[lines->paths.names[lines->frames.at[i]]]);
     }
     lines_write(lines, buffer_span(&lines->stack), counts);
-}
-
-rk_status export_folded(const rk_profile *profile, FILE *out, const rk_export_options *options,
-                        rk_error *error)
-{
-    struct lines lines;
-    if (lines_begin(&lines, profile, out, options)) {
-        if (options->input_order)
-            write_lines_as_read(&lines);
-        else if (profile->is_chart)
-            write_chart_lines(&lines);
-        else
-            write_sorted_lines(&lines);
-    }
-    return lines_finish(&lines) ? RK_OK : fail_memory(error);
 }

@@ -18,9 +18,13 @@ struct lines {
     struct intern safe_names; /* Those that held a separator, with another byte in its place. */
     struct span *names;       /* For each string of the profile. */
 
+    bool guards_ends;   /* Against being trimmed, or taken for a comment. */
+    bool guards_leaves; /* Against being taken for a second count. */
+
     id_vec frames;
     struct buffer stack;
     bool failed;
+    bool has_stopped; /* A write has failed, so there is no use in going on. */
 };
 
 /* Either way, end with lines_finish(), which says whether memory ran out. */

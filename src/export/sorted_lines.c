@@ -63,7 +63,7 @@ static bool push_children(struct walk *walk, stack_id parent)
 static bool write_items(struct walk *walk)
 {
     bool has_memory = push_children(walk, EMPTY_STACK);
-    while (has_memory && walk->items.count) {
+    while (has_memory && walk->items.count && !walk->lines->has_stopped) {
         struct item item = walk->items.at[--walk->items.count];
         walk->text.size = item.prefix_size;
         buffer_add(&walk->text, item.name);

@@ -223,13 +223,20 @@ void profile_set_baseline(rk_profile *profile, int column)
 
 labels_id profile_add_labels(rk_profile *profile, struct label *labels, size_t count)
 {
-    /* An insertion sort: sets are small, and the values of a repeated key must keep their order. */
+    /* A binary insertion sort: sets are small, and a repeated key's values must keep their order.
+     */
     for (size_t i = 1; i < count; i++) {
         struct label label = labels[i];
         struct span key = profile_string(profile, label.key);
-        size_t at = i;
-        for (; at > 0 && span_compare(profile_string(profile, labels[at - 1].key), key) > 0; at--)
-            labels[at] = labels[at - 1];
+        size_t at = 0;
+        for (size_t end = i; at < end;) {
+            size_t middle = (at + end) / 2;
+            if (span_compare(profile_string(profile, labels[middle].key), key) > 0)
+                end = middle;
+            else
+                at = middle + 1;
+        }
+        memmove(&labels[at + 1], &labels[at], (i - at) * sizeof *labels);
         labels[at] = label;
     }
     struct span bytes = {(const char *)labels, count * sizeof *labels};

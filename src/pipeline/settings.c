@@ -150,6 +150,7 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
                                       !guess->overlap && !guess->depth && guess->context < 0 &&
                                       guess->confidence == 0 && !settings->repair_report &&
                                       !settings->references.count;
+    settings->export.verbatim = settings->is_compat;
     settings->report.count_name = settings->layout.count_name;
     return RK_OK;
 }

@@ -12,6 +12,7 @@ enum {
     LIMIT_SAMPLE_TYPES = 256,       /* In one profile. */
     LIMIT_WHOLE_INPUT_MIB = 1024,   /* Input that has to be held in memory at once. */
     LIMIT_LABELS = 1000,            /* On one sample. */
+    LIMIT_FIELDS = 2000000,         /* In one record of a pprof file. */
     LIMIT_WRAPPERS = 4,             /* Layers of compression. */
     LIMIT_EXPANSION = 1000,         /* Decompressed size over compressed size, */
     LIMIT_EXPANSION_FREE_MIB = 256, /* once it is past this. */

@@ -83,6 +83,8 @@ test('compression and encoding are found from the content, on pipes too', () => 
   );
 });
 
+const BINARY = ['pprof', 'jfr', 'perf-data'];
+
 test('every text format reads the same as people save it', () => {
   const forms = {
     bom: (text) => `\ufeff${text}`,
@@ -93,7 +95,7 @@ test('every text format reads the same as people save it', () => {
     prompt: (text) => `me@host:~$ profile --all\nWarning: some samples were lost\n${text}`,
   };
   const top = path.join(root, 'golden/formats');
-  for (const format of fs.readdirSync(top).filter((name) => name !== 'pprof')) {
+  for (const format of fs.readdirSync(top).filter((name) => !BINARY.includes(name))) {
     const name = fs.readdirSync(path.join(top, format)).find((file) => !file.endsWith('.expected'));
     const clean = read(top, format, name)
       .replace(/^\ufeff/, '')
@@ -115,7 +117,7 @@ test('files merge if their units agree', () => {
   assert.equal(rekindle(['convert', 'a', 'b'], { cwd }).stdout, 'main;bake 30.5\nmain;cool 20\n');
   assert.match(
     refusal(['a', 'time'], { cwd }),
-    /time: the units differ: samples, then nanoseconds/,
+    /time: the units differ: samples, then cpu in nanoseconds/,
   );
   assert.match(refusal(['diff', 'a', 'time'], { cwd }), /the units differ/);
 });
@@ -173,7 +175,7 @@ test('help is given whatever word follows it', () => {
 });
 
 test('wrong options and inputs say what is wrong', () => {
-  const cwd = folder({ 'run.trace/x': '', 'r.jfr': 'FLR\0\0\x02' });
+  const cwd = folder({ 'run.trace/x': '' });
   const cases = [
     [['--nope'], /--nope: no such option/],
     [['-q', 'diff', 'a', 'b'], /diff: no such file; a command comes before its options/],
@@ -190,7 +192,6 @@ test('wrong options and inputs say what is wrong', () => {
     [['-o', 'no/such/x.svg'], /no\/such\/x\.svg: No such file/],
     [['diff', '-'], /BEFORE and AFTER/],
     [['run.trace'], /xctrace export/],
-    [['r.jfr'], /Java Flight Recorder/],
     [['compat', 'nope'], /no tool is called/],
   ];
   for (const [args, message] of cases) assert.match(refusal(args, { cwd }), message);

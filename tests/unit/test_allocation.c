@@ -125,11 +125,43 @@ TEST(every_stage)
     fail_each_allocation(build_by_hand, SPAN(""), false);
 }
 
+static rk_status build_and_select(struct job *job, rk_error *error)
+{
+    rk_builder *builder = NULL;
+    TRY(rk_builder_new(
+        &builder, "input",
+        READ_WITH(.keep_order = job->is_chart, .keep_times = true, .keep_evidence = true), error));
+    rk_builder_add_sample_type(builder, "time", "microseconds", 0);
+    for (int i = 0; i < 4; i++) {
+        rk_builder_push_frame(builder, "main", "a.c", 1, NULL, 0);
+        rk_builder_set_addresses(builder, 16, 32);
+        rk_builder_push_frame(builder, i % 2 ? "main" : "bake", "a.c", 2, NULL, 0);
+        rk_builder_add_label(builder, "k", "v");
+        rk_builder_set_thread(builder, "oven", 1, i % 2);
+        rk_builder_set_time(builder, 1000 * i, 1000);
+        rk_builder_add_sample(builder, (int64_t[]){1}, 1, NULL);
+    }
+    TRY(rk_builder_finish(&job->profile, builder, error));
+    TRY(rk_filter(job->profile,
+                  FILTER_WITH(.time = "10%..", .threads = LIST("oven"), .by_file = true,
+                              .fold_cycles = true, .short_names = true),
+                  error));
+    TRY(rk_export(job->profile, job->out, EXPORT_WITH(.format = RK_EXPORT_PPROF), error));
+    return rk_export(job->profile, job->out, NULL, error);
+}
+
+TEST(the_builder_and_selections)
+{
+    fail_each_allocation(build_and_select, SPAN(""), false);
+    fail_each_allocation(build_and_select, SPAN(""), true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_reader_and_writer),
         cmocka_unit_test(every_stage),
+        cmocka_unit_test(the_builder_and_selections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

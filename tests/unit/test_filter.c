@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "util/demangle.h"
+
 static void assert_filters(const char *text, bool is_chart, const rk_filter_options *options,
                            const char *expected)
 {
@@ -80,6 +82,79 @@ TEST(calls_stay_what_they_were)
     assert_filters("a;b 1\na;b 2\n", true, FILTER_WITH(.merge_calls = true), "a;b 3\n");
 }
 
+TEST(stacks_end_early_and_keep_their_weight)
+{
+    const char *text = "m;a;b;c 1\nm;a;x;b;d 2\nm 4\n";
+    assert_filters(text, false, FILTER_WITH(.max_depth = 2), "m 4\nm;a 3\n");
+    assert_filters(text, false, FILTER_WITH(.stop_at = LIST("^b")), "m 4\nm;a;b 1\nm;a;x;b 2\n");
+    assert_filters(text, false, FILTER_WITH(.max_depth = 2, .reverse = true),
+                   "c;b 1\nd;b 2\nm 4\n");
+    assert_filters(text, false, FILTER_WITH(.max_depth = 2, .base = LIST("b")), "b;c 1\nb;d 2\n");
+    assert_filters(text, false, FILTER_WITH(.max_depth = 2, .label_roots = LIST("k")),
+                   "k=N/A;m 7\n");
+    assert_filters(text, false, FILTER_WITH(.stop_at = LIST("a"), .focus = LIST("d")), "m;a 2\n");
+    assert_filters("m;a;b 1\nm;a;c 1\nm 0\nm;a;b 1\n", true, FILTER_WITH(.max_depth = 2),
+                   "m;a 2\nm 0\nm;a 1\n");
+}
+
+TEST(cycles_fold_to_their_first_call)
+{
+    const rk_filter_options *cycles = FILTER_WITH(.fold_cycles = true);
+    assert_filters("m;a;b;a;b;c 1\nm;a;b;c 2\nm;a;b;a 4\nm;b;b 8\n", false, cycles,
+                   "m;a 4\nm;a;b;c 3\nm;b 8\n");
+    assert_filters("app 1 1.0: 1 cycles:\n\t1 app (/a)\n\t2 main (/a)\n\n", false, cycles,
+                   "app;main;app 1\n");
+    assert_filters("a;b 1\na;b;a 1\na;b 1\n", true, cycles, "a;b 1\na 1\na;b 1\n");
+}
+
+static rk_profile *named(const char *const *names, const char *const *files)
+{
+    rk_builder *builder = NULL;
+    rk_profile *profile = NULL;
+    assert_ok(rk_builder_new(&builder, "input", NULL, &error));
+    rk_builder_add_sample_type(builder, "samples", "count", 0);
+    for (; *names; names++, files++) {
+        rk_builder_push_frame(builder, *names, *files, 12, NULL, 0);
+        assert_ok(rk_builder_add_sample(builder, (int64_t[]){1}, 1, &error));
+    }
+    assert_ok(rk_builder_finish(&profile, builder, &error));
+    return profile;
+}
+
+TEST(a_file_or_a_line_is_added_once)
+{
+    rk_profile *profile =
+        named(LIST("run", "run", "f (a.py:12)"), LIST("db.js", "http.js", "a.py"));
+    for (int pass = 0; pass < 2; pass++) {
+        assert_ok(rk_filter(profile, FILTER_WITH(.by_file = true, .by_line = true), &error));
+        assert_folded(profile, "f (a.py:12) 1\nrun db.js:12 1\nrun http.js:12 1\n");
+    }
+    rk_profile_free(profile);
+
+    profile = read_text("a 1\n", NULL);
+    assert_ok(rk_filter(profile, FILTER_WITH(.by_line = true), &error));
+    assert_noted(profile, "--granularity line changes nothing");
+    rk_profile_free(profile);
+}
+
+TEST(names_are_decoded_or_shortened_on_request)
+{
+    const char *text = "main;lib`_ZN4kiln4fireEv_[k] 1\n";
+    rk_profile *profile = read_text(text, NULL);
+    assert_ok(rk_filter(profile, FILTER_WITH(.demangling = RK_DEMANGLE_SUGGEST), &error));
+    assert_noted(profile, "--demangle decodes them");
+    assert_folded(profile, text);
+    rk_profile_free(profile);
+    if (demangle_missing())
+        assert_fails(FILTER_WITH(.demangling = RK_DEMANGLE_ON), RK_ERROR_ARGUMENT,
+                     demangle_missing());
+    else
+        assert_filters(text, false, FILTER_WITH(.demangling = RK_DEMANGLE_ON),
+                       "main;lib`kiln::fire_[k] 1\n");
+    assert_filters("a::Shelf<int>::slide(int) 1\na::Shelf<long>::slide(long) 2\n", false,
+                   FILTER_WITH(.short_names = true), "Shelf::slide 3\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +164,10 @@ int main(void)
         cmocka_unit_test(recursion_folds_and_stacks_turn),
         cmocka_unit_test(a_filter_that_leaves_nothing_is_named),
         cmocka_unit_test(calls_stay_what_they_were),
+        cmocka_unit_test(stacks_end_early_and_keep_their_weight),
+        cmocka_unit_test(cycles_fold_to_their_first_call),
+        cmocka_unit_test(a_file_or_a_line_is_added_once),
+        cmocka_unit_test(names_are_decoded_or_shortened_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,7 +71,7 @@ TEST(two_counts_are_a_differential_only_on_every_line)
     rk_profile_free(profile);
 
     assert_reads_as("a;b 1 2\na;b 1 4\na 5\n", NULL, "a 5\na;b 1 6\n");
-    assert_reads_as("a;b 1 2\na;b 1 4\n", READ_WITH(.counts = 1), "a;b 1 6\n");
+    assert_reads_as("a;b 1 2\na;b 1 4\n", READ_WITH(.counts = 1), "a;b 1; 6\n");
 }
 
 TEST(a_header_names_the_sample_types)
@@ -152,6 +152,72 @@ TEST(any_number_of_threads_gives_the_same_profile)
     buffer_free(&text);
 }
 
+TEST(what_is_written_reads_back_whatever_the_names)
+{
+    static const char *const names[] = {"a", "worker 1", "# setup",       "#",  " padded ",
+                                        "7", "n 1e3",    "\xef\xbb\xbfx", "a/b"};
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        uint64_t random = seed;
+        rk_builder *builder = NULL;
+        rk_profile *profile = NULL;
+        assert_ok(rk_builder_new(&builder, "input", NULL, &error));
+        rk_builder_add_sample_type(builder, "samples", "count", 0);
+        for (uint32_t depth = 1 + random_below(&random, 2); depth--;)
+            rk_builder_push_frame(builder, names[random_below(&random, COUNT_OF(names))], NULL, 0,
+                                  NULL, 0);
+        assert_ok(rk_builder_add_sample(builder, (int64_t[]){5}, 1, &error));
+        assert_ok(rk_builder_finish(&profile, builder, &error));
+
+        struct buffer text = exported(profile, NULL);
+        rk_profile *back = read_bytes(buffer_span(&text), NULL);
+        assert_false(rk_profile_is_differential(back));
+        rk_stack read = rk_sample_stack(back, 0);
+        for (rk_stack built = rk_sample_stack(profile, 0); built;
+             built = rk_stack_callers(profile, built)) {
+            assert_string_equal(rk_stack_frame(back, read, NULL, NULL, NULL, NULL),
+                                rk_stack_frame(profile, built, NULL, NULL, NULL, NULL));
+            read = rk_stack_callers(back, read);
+        }
+        assert_int_equal(read, RK_NO_STACK);
+        rk_profile_free(back);
+        rk_profile_free(profile);
+        buffer_free(&text);
+    }
+}
+
+TEST(austin_says_what_it_measured)
+{
+    const char *full = "P1;T0:1;a 100,0,4096\nP1;T0:1;b 40,1,-512\n";
+    assert_reads_as(full, NULL, "P1;T0:1;a 100\nP1;T0:1;b 40\n");
+    assert_reads_as(full, READ_WITH(.sample_type = "cpu"), "P1;T0:1;a 100\n");
+    assert_reads_as(full, READ_WITH(.sample_type = "freed"), "P1;T0:1;b 512\n");
+    assert_reads_as("# mode: memory\nP1;T1;a 9\nP1;T1;a -4\n", READ_WITH(.strict = true),
+                    "P1;T1;a 9\n");
+    rk_profile *profile = read_text("# austin: 3.7.0\n# mode: cpu\n\nP1;T1;a 9\n", NULL);
+    assert_string_equal(rk_profile_unit(profile), "microseconds");
+    rk_profile_free(profile);
+}
+
+static void assert_warned(const char *text, const char *part)
+{
+    rk_profile *profile = read_text(text, NULL);
+    assert_noted(profile, "warning: input: ");
+    assert_noted(profile, part);
+    rk_profile_free(profile);
+}
+
+TEST(signs_of_a_misreading_are_warnings)
+{
+    assert_warned("a;b 1\n[no stack] 9\n", "90% of its weight has no frames");
+    assert_warned("a;b 1\na;c 1\nx\ny\nz\n",
+                  "most of it (3 of 5 records) could not be read as folded");
+    struct buffer log = {0};
+    for (int i = 0; i < 12; i++)
+        buffer_printf(&log, "request %d took %d ms and gave status 200\n", i, i);
+    assert_warned(buffer_text(&log), "no line has a ';'");
+    buffer_free(&log);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +232,9 @@ int main(void)
         cmocka_unit_test(other_text_is_not_claimed),
         cmocka_unit_test(gzip_members_are_one_stream_and_must_be_whole),
         cmocka_unit_test(any_number_of_threads_gives_the_same_profile),
+        cmocka_unit_test(what_is_written_reads_back_whatever_the_names),
+        cmocka_unit_test(austin_says_what_it_measured),
+        cmocka_unit_test(signs_of_a_misreading_are_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

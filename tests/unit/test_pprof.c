@@ -172,7 +172,6 @@ TEST(dangling_references_are_located)
                  "input: byte 6: a sample refers to location 9, which is not in the file");
     assert_fails(BASE "2{1{9 2 1} 2:1} 7:4", RK_ERROR_DATA, "location 9");
     assert_fails(BASE "4{1:4 4{1:9}}", RK_ERROR_DATA, "a location refers to function 9");
-    assert_fails(BASE "3{1:1} 4{1:4 2:9}", RK_ERROR_DATA, "a location refers to mapping 9");
     assert_fails(BASE "5{1:4 2:6}", RK_ERROR_DATA, "a function's name is string 6");
     assert_fails(BASE "2{1:1 2:1 3{1:-1}}", RK_ERROR_DATA, "a label's key is string -1");
     assert_fails(BASE "13{1 60}", RK_ERROR_DATA, "input: a comment is string 60");
@@ -183,6 +182,11 @@ TEST(dangling_references_are_located)
 TEST(a_file_without_mappings_is_read_with_a_note)
 {
     rk_profile *profile = read_notation(BASE "4{1:4 2:1 4{1:2}} 2{1:4 2:1}", NULL);
+    assert_folded(profile, "work 1\n");
+    assert_noted(profile, "refer to mappings");
+    rk_profile_free(profile);
+
+    profile = read_notation(BASE "3{1:1} 4{1:4 2:9 4{1:2}} 2{1:4 2:1}", NULL);
     assert_folded(profile, "work 1\n");
     assert_noted(profile, "refer to mappings");
     rk_profile_free(profile);
@@ -235,6 +239,30 @@ TEST(text_and_other_protobufs_are_not_claimed)
     buffer_free(&bytes);
 }
 
+TEST(an_empty_label_is_no_label)
+{
+    rk_profile *profile = read_notation(BASE "2{1:1 2:1 3{1:1}}", NULL);
+    assert_null(rk_sample_label(profile, 0, 0, NULL, NULL, NULL));
+    rk_profile_free(profile);
+}
+
+TEST(a_default_type_of_zeros_gives_way_to_one_of_its_unit)
+{
+    rk_profile *profile = read_notation("1{1:1 2:4} 1{1:2 2:5} 1{1:3 2:4} 2{2{7 3 0}} "
+                                        "6'' 6'alloc' 6'objects' 6'inuse' 6'bytes' 6'count'",
+                                        NULL);
+    assert_string_equal(rk_profile_sample_type(profile), "alloc");
+    assert_noted(profile, "inuse, is all zero; using alloc");
+    rk_profile_free(profile);
+}
+
+TEST(a_pattern_that_takes_too_long_is_refused)
+{
+    assert_fails(
+        "1{1:1} 5{1:1 2:2} 7:3 6'' 6'n' 6'aaaaaaaaaaaaaaaaaaaaaaaa!b' 6'(a|aa)+(a|aa)+[bc]'",
+        RK_ERROR_DATA, "drop_frames cannot be applied");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +283,9 @@ int main(void)
         cmocka_unit_test(broken_encoding_is_located),
         cmocka_unit_test(limits_are_refused),
         cmocka_unit_test(text_and_other_protobufs_are_not_claimed),
+        cmocka_unit_test(an_empty_label_is_no_label),
+        cmocka_unit_test(a_default_type_of_zeros_gives_way_to_one_of_its_unit),
+        cmocka_unit_test(a_pattern_that_takes_too_long_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,8 +87,8 @@ static void add_random_sample(struct buffer *text, uint64_t *seed, uint32_t type
     while (types--)
         buffer_printf(text, "2:%d ", (int)random_below(seed, 9) - 2);
     for (uint32_t labels = random_below(seed, 3); labels--;)
-        buffer_printf(text, "3{1:1 2:%u} ", random_below(seed, STRINGS));
-    buffer_printf(text, "3{1:2 3:%d 4:%u}} ", number, random_below(seed, STRINGS));
+        buffer_printf(text, "3{1:1 2:%u} ", 1 + random_below(seed, STRINGS - 1));
+    buffer_printf(text, "3{1:2 3:%d 4:%u}} ", number, 1 + random_below(seed, STRINGS - 1));
 }
 
 static struct buffer random_pprof(uint64_t seed)
@@ -97,7 +97,8 @@ static struct buffer random_pprof(uint64_t seed)
     uint32_t types = 1 + random_below(&seed, 3);
     for (uint32_t i = 0; i <= types; i++) {
         buffer_add_text(&text, i < types ? "1{" : "11{");
-        add_random_fields(&text, &seed, 1, 2, STRINGS);
+        buffer_printf(&text, "1:%u ", 1 + random_below(&seed, STRINGS - 1));
+        add_random_fields(&text, &seed, 2, 2, STRINGS);
         buffer_add_text(&text, "} ");
     }
     for (int number = -5; number < 25; number++)

@@ -4,18 +4,20 @@
  * belongs to the leaf's name. Only the last line settles that, so until a line with one count
  * appears, both readings are kept. */
 #include "collapse/common/blocks.h"
+#include "collapse/formats/folded/austin.h"
 #include "collapse/formats/folded/frames.h"
 #include "collapse/reader.h"
 #include "util/limits.h"
 #include "util/utf8.h"
 
-enum { LINES_TO_BID_ON = 200, PAIR = 2 };
+enum { LINES_TO_BID_ON = 200, PAIR = 2, FEWEST_LINES_TO_DOUBT = 10 };
 
 struct folded {
     struct reading *reading;
-    size_t counts;     /* On each line. */
-    bool has_header;   /* Of sample types, as pprofutils writes. Only then are negatives legal. */
-    bool may_be_pairs; /* At the start. */
+    size_t counts;   /* On each line. */
+    bool has_header; /* Of sample types, as pprofutils writes. Only then are negatives legal. */
+    enum austin_mode austin;
+    bool may_be_pairs;    /* At the start. */
     struct reading pairs; /* The other reading. It has a profile while it is still possible. */
 };
 
@@ -73,22 +75,27 @@ static const char *parse_count(struct span word, bool may_be_negative, struct de
     return fault;
 }
 
+static bool skip_line(struct parsed *parsed, uint64_t number, struct span rest, struct span word,
+                      const char *fault)
+{
+    if (rest.size)
+        damage_add(&parsed->damage, number, "the count '%.*s' %s", SPAN_QUOTE(word), fault);
+    else
+        damage_add(&parsed->damage, number, "a count is missing after '%.*s'", SPAN_QUOTE(word));
+    return false;
+}
+
 static bool parse_line(struct part *part, struct span line, uint64_t number, size_t counts,
-                       bool may_be_negative)
+                       const struct folded *folded)
 {
     struct parsed *parsed = &part->parsed;
     struct decimal values[LIMIT_SAMPLE_TYPES];
-    for (size_t i = counts; i-- > 0;) {
+    for (size_t i = folded->austin ? 1 : counts; i-- > 0;) {
         struct span word = span_take_last_word(&line);
-        const char *fault = parse_count(word, may_be_negative, &values[i]);
-        if (!fault)
-            continue;
-        if (line.size)
-            damage_add(&parsed->damage, number, "the count '%.*s' %s", SPAN_QUOTE(word), fault);
-        else
-            damage_add(&parsed->damage, number, "a count is missing after '%.*s'",
-                       SPAN_QUOTE(word));
-        return false;
+        const char *fault = folded->austin ? austin_parse_values(folded->austin, word, values)
+                                           : parse_count(word, folded->has_header, &values[i]);
+        if (fault)
+            return skip_line(parsed, number, line, word, fault);
     }
     push_folded_frames(parsed, &part->segments, line);
     parsed_add_record(parsed, (struct record){0}, ROOT_FIRST, values, counts);
@@ -113,11 +120,11 @@ static uint64_t parse_block(void *state, const void *shared, struct span block)
         struct span line = content_of(span_take(&block, '\n'));
         number++;
         if (!line.size || (folded->has_header && is_header(line)) ||
-            !parse_line(&worker->lines, line, number, folded->counts, folded->has_header) ||
+            !parse_line(&worker->lines, line, number, folded->counts, folded) ||
             !folded->may_be_pairs || worker->saw_single_count)
             continue;
         if (has_two_counts(line))
-            parse_line(&worker->pairs, line, number, PAIR, false);
+            parse_line(&worker->pairs, line, number, PAIR, folded);
         else
             worker->saw_single_count = true;
     }
@@ -184,18 +191,21 @@ static rk_status add_columns(struct folded *folded)
     struct span start = {0};
     struct span first = {0};
     TRY(input_peek(reading->input, MIB(1) / 16, &start, reading->error));
-    while (start.size && !first.size) {
-        struct span line = span_take(&start, '\n');
+    for (struct span rest = start; rest.size && !first.size;) {
+        struct span line = span_take(&rest, '\n');
         while (line.size && !first.size)
             first = content_of(span_take(&line, '\r'));
     }
     folded->has_header = is_header(first);
+    folded->austin = austin_mode_of(start, first);
     if (folded->has_header)
         add_header_columns(reading->profile, first);
+    else if (folded->austin)
+        austin_add_columns(reading->profile, folded->austin);
     else
         add_count_columns(reading->profile, reading->options->counts == PAIR ? PAIR : 1);
     folded->counts = reading->profile->columns.count;
-    folded->may_be_pairs = !folded->has_header && !reading->options->counts;
+    folded->may_be_pairs = !folded->has_header && !folded->austin && !reading->options->counts;
     return profile_check(reading->profile, reading->error);
 }
 
@@ -213,13 +223,34 @@ static rk_status begin_pairs(struct folded *folded)
 
 static void settle_columns(const struct folded *folded, rk_profile *profile)
 {
-    if (!folded->has_header && profile->columns.count == PAIR)
+    if (!folded->has_header && !folded->austin && profile->columns.count == PAIR)
         profile_set_baseline(profile, 0);
     int counts = profile_find_column(profile, SPAN("samples"));
     if (counts != NO_COLUMN && profile->columns.at[counts].scale == 0) {
         profile->counts = counts;
         profile->baseline_counts = profile->baseline;
     }
+}
+
+/* Any table or log whose lines end in numbers reads as folded text, with a stack of one long frame
+ * for each line. */
+static void doubt_flat_text(const struct reading *reading)
+{
+    const rk_profile *profile = reading->profile;
+    const struct stacks *stacks = &profile->stacks;
+    size_t wordy = 0;
+    for (stack_id id = 1; id < stacks->entries.count; id++) {
+        if (stacks_parent(stacks, id) != EMPTY_STACK)
+            return;
+        struct span name = profile_frame_name(profile, stacks_leaf(stacks, id));
+        span_take_word(&name);
+        span_take_word(&name);
+        wordy += name.size > 0;
+    }
+    if (wordy >= FEWEST_LINES_TO_DOUBT && wordy * 2 > profile->samples.count)
+        reading_warn(reading, "%s",
+                     "it was read as folded stacks, but no line has a ';', so it may be some other "
+                     "text whose lines end in numbers; --from folded says that it is not");
 }
 
 static rk_status read_folded(struct reading *reading)
@@ -242,6 +273,8 @@ static rk_status read_folded(struct reading *reading)
     }
     if (status == RK_OK)
         settle_columns(&folded, reading->profile);
+    if (status == RK_OK && !reading->options->format)
+        doubt_flat_text(reading);
     return status;
 }
 

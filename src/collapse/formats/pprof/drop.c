@@ -22,6 +22,8 @@ static struct regex *compile(struct pprof_file *file, int64_t position, const ch
     rk_error error = {0};
     if (profile_allocated(profile, !anchored.failed))
         check_pattern(file, regex_compile(&regex, buffer_span(&anchored), &error), &error);
+    if (regex)
+        regex_bound_cost(regex);
     buffer_free(&anchored);
     return regex;
 }

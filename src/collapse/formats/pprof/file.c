@@ -63,6 +63,23 @@ static ProtobufCAllocator allocator_of(const struct pprof_file *file)
     return (ProtobufCAllocator){allocate, release, file->reading->profile};
 }
 
+/* Unpacking a field takes far more memory than its bytes, so fields are counted first. */
+static bool has_few_fields(struct pprof_file *file, const ProtobufCMessageDescriptor *type,
+                           struct span bytes)
+{
+    struct wire_field field = {0};
+    bool is_large = bytes.size > LIMIT_FIELDS;
+    for (size_t count = 0; is_large && wire_take(&bytes, type, &field) == WIRE_TAKEN; count++) {
+        if (count == LIMIT_FIELDS) {
+            pprof_file_fail(file, RK_ERROR_LIMIT,
+                            "a %s record has more fields than the limit of %d", type->short_name,
+                            LIMIT_FIELDS);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* NULL after a fault. */
 static void *unpack(struct pprof_file *file, const ProtobufCMessageDescriptor *type,
                     struct span bytes)
@@ -72,6 +89,8 @@ static void *unpack(struct pprof_file *file, const ProtobufCMessageDescriptor *t
                         type->short_name, LIMIT_LINE_MIB);
         return NULL;
     }
+    if (!has_few_fields(file, type, bytes))
+        return NULL;
     ProtobufCAllocator allocator = allocator_of(file);
     void *record =
         protobuf_c_message_unpack(type, &allocator, bytes.size, (const uint8_t *)bytes.at);

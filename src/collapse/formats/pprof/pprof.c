@@ -2,6 +2,7 @@
 #include "collapse/formats/pprof/tables.h"
 #include "collapse/formats/pprof/wire.h"
 #include "collapse/reader.h"
+#include "model/pprof_guesses.h"
 #include "util/limits.h"
 
 enum { SIGNS_FOR_CERTAINTY = 3 };
@@ -11,6 +12,7 @@ struct pprof {
     struct pprof_tables tables;
     int scales[LIMIT_SAMPLE_TYPES];
     VEC(struct label) labels;
+    uint64_t unmarked_guesses; /* Samples that were repaired, but do not say in which frames. */
 };
 
 static void read_provenance(struct pprof_file *file)
@@ -77,9 +79,12 @@ static struct label read_label(struct pprof_file *file, const Pprof__Label *give
     return label;
 }
 
-static labels_id read_labels(struct pprof *pprof, const Pprof__Sample *sample)
+/* Also takes the sample's guesses from its labels, so its frames must have been pushed. */
+static labels_id read_labels(struct pprof *pprof, const Pprof__Sample *sample,
+                             struct sample *repaired)
 {
-    rk_profile *profile = pprof->file.reading->profile;
+    struct reading *reading = pprof->file.reading;
+    rk_profile *profile = reading->profile;
     if (sample->n_labels > LIMIT_LABELS) {
         pprof_file_fail(&pprof->file, RK_ERROR_LIMIT,
                         "a sample has more labels than the limit of %d", LIMIT_LABELS);
@@ -87,9 +92,21 @@ static labels_id read_labels(struct pprof *pprof, const Pprof__Sample *sample)
     }
     if (!profile_allocated(profile, vec_reserve(&pprof->labels, sample->n_labels)))
         return 0;
-    for (size_t i = 0; i < sample->n_labels; i++)
-        pprof->labels.at[i] = read_label(&pprof->file, sample->labels[i]);
-    return profile_add_labels(profile, pprof->labels.at, sample->n_labels);
+    size_t count = 0;
+    bool was_repaired = false;
+    for (size_t i = 0; i < sample->n_labels; i++) {
+        struct label label = read_label(&pprof->file, sample->labels[i]);
+        struct span key = profile_string(profile, label.key);
+        was_repaired |= span_is(key, REPAIRED_KEY);
+        /* A label that is all zeros is an empty text, which pprof itself takes for no label. */
+        if (span_is(key, JOIN_KEY))
+            apply_join_text(profile, profile_string(profile, label.text), &reading->frames,
+                            repaired);
+        else if (label.text || label.number || label.unit)
+            pprof->labels.at[count++] = label;
+    }
+    pprof->unmarked_guesses += was_repaired && !repaired->join;
+    return profile_add_labels(profile, pprof->labels.at, count);
 }
 
 static void add_sample(void *context, const void *record)
@@ -106,8 +123,10 @@ static void add_sample(void *context, const void *record)
     struct decimal values[LIMIT_SAMPLE_TYPES];
     for (size_t i = 0; i < types; i++)
         values[i] = (struct decimal){given->values[i], pprof->scales[i]};
-    struct sample sample = {.stack = pprof_tables_stack(&pprof->tables, given)};
-    sample.labels = read_labels(pprof, given);
+    struct sample sample = {0};
+    pprof_tables_push_frames(&pprof->tables, given);
+    sample.labels = read_labels(pprof, given, &sample);
+    sample.stack = reading_take_stack(reading, ROOT_FIRST);
     reading_add(reading,
                 &(struct observation){.sample = sample, .values = values, .value_count = types});
 }
@@ -122,6 +141,11 @@ static rk_status read_records(struct pprof *pprof)
     TRY(pprof_file_status(file));
 
     rk_profile *profile = file->reading->profile;
+    if (pprof->unmarked_guesses)
+        reading_note(file->reading,
+                     "%ju of its stacks were repaired, but it does not say which of their frames "
+                     "are guesses; --label-root " REPAIRED_KEY " sets them apart",
+                     (uintmax_t)pprof->unmarked_guesses);
     profile->weight = pprof_default_column(profile);
     if (profile->counts != NO_COLUMN && profile->columns.at[profile->counts].has_negatives)
         profile->counts = NO_COLUMN;

@@ -79,14 +79,12 @@ static void add_function(void *context, const void *record)
     profile_allocated(profile, vec_push(&tables->functions, row));
 }
 
-/* pprof opens files whose writer left the mappings out, so that is no fault. */
+/* pprof itself opens files whose mappings are missing, and the names do not depend on them. */
 static struct mapping_row find_mapping(struct pprof_tables *tables, uint64_t id)
 {
     uint32_t row = id ? intern_find(&tables->mapping_ids, BYTES_OF(id)) : 0;
     if (row)
         return tables->mappings.at[row - 1];
-    if (id && tables->mappings.count)
-        fail_dangling(tables, "location", "mapping", id);
     tables->lacks_mappings |= id != 0;
     return (struct mapping_row){0};
 }
@@ -101,7 +99,7 @@ static struct function_row find_function(struct pprof_tables *tables, uint64_t i
     return (struct function_row){0};
 }
 
-static string_id stand_in_name(rk_profile *profile, const struct function *function)
+static string_id unsymbolized_name(rk_profile *profile, const struct function *function)
 {
     if (function->system_name)
         return function->system_name;
@@ -123,7 +121,7 @@ static void add_frame(struct pprof_tables *tables, struct function function,
     if (span_starts(profile_string(profile, function.module), "[kernel"))
         function.kind = KIND_KERNEL;
     if (!function.name) {
-        function.name = stand_in_name(profile, &function);
+        function.name = unsymbolized_name(profile, &function);
         function.is_unsymbolized = true;
     }
     if (!keeps_call_sites(tables))
@@ -169,7 +167,8 @@ void pprof_tables_read(struct pprof_tables *tables, struct pprof_file *file)
     pprof_file_each(file, "functions", add_function, tables);
     pprof_file_each(file, "locations", add_location, tables);
     if (tables->lacks_mappings)
-        reading_note(file->reading, "%s", "its locations refer to mappings, but it has none");
+        reading_note(file->reading, "%s",
+                     "its locations refer to mappings that it lacks, so their modules are unknown");
 }
 
 void pprof_tables_free(struct pprof_tables *tables)
@@ -195,7 +194,7 @@ static struct location_row find_location(struct pprof_tables *tables, uint64_t i
 
 /* A dropped frame takes its callees with it. Those above the first location that has none are
  * spared, so that a pattern which matches the runtime's entry point does not empty every stack. */
-stack_id pprof_tables_stack(struct pprof_tables *tables, const Pprof__Sample *sample)
+void pprof_tables_push_frames(struct pprof_tables *tables, const Pprof__Sample *sample)
 {
     struct reading *reading = tables->file->reading;
     bool may_drop = false;
@@ -210,5 +209,11 @@ stack_id pprof_tables_stack(struct pprof_tables *tables, const Pprof__Sample *sa
             reading_push(reading, tables->frames.at[row.first_frame + depth]);
         has_dropped = count < row.count;
     }
-    return reading_take_stack(reading, ROOT_FIRST);
+    /* One location can hold any number of inlined frames, and each sample can repeat it. */
+    tables->frames_pushed += reading->frames.count;
+    tables->locations_named += sample->n_location_ids;
+    if (tables->frames_pushed > 10000000 + 32 * tables->locations_named)
+        pprof_file_fail(tables->file, RK_ERROR_LIMIT,
+                        "its inlined frames pass the limit of 10 million, and 32 for each location "
+                        "that a sample names");
 }

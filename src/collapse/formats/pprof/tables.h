@@ -32,14 +32,16 @@ struct pprof_tables {
     VEC(struct function_row) functions;
     VEC(struct location_row) locations;
     id_vec frames;
-    bool lacks_mappings; /* Locations name them, but the file has none at all. */
+    bool lacks_mappings; /* Locations name some that the file does not have. */
+    uint64_t frames_pushed;
+    uint64_t locations_named;
 };
 
 /* What goes wrong is a fault of the file. Either way, free the tables. */
 void pprof_tables_read(struct pprof_tables *tables, struct pprof_file *file);
 void pprof_tables_free(struct pprof_tables *tables);
 
-/* A sample's stack, less what the file asks to drop. */
-stack_id pprof_tables_stack(struct pprof_tables *tables, const Pprof__Sample *sample);
+/* Pushes a sample's frames, root first, less what the file asks to drop. */
+void pprof_tables_push_frames(struct pprof_tables *tables, const Pprof__Sample *sample);
 
 #endif

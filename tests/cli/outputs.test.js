@@ -1,0 +1,169 @@
+// Several outputs, repeated options, info, and results that must not pass for a success.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+
+import { build, example, folder, program, read, rekindle, root, run } from '../support.js';
+
+const input = 'main;bake 30\nmain;cool 20\n';
+const sample = (who, time, name) => `${who} ${time}: 5 cycles:\n\t1 ${name} (/a)\n\n`;
+const PERF =
+  sample('kiln 7/7', '5.0', 'mix') +
+  sample('oven 7/8', '5.5', 'fire') +
+  sample('kiln 7/7', '7.0', 'mix');
+
+test('several outputs come from one reading of a pipe', () => {
+  const cwd = folder();
+  const long = `${'n'.repeat(251)}.svg`;
+  rekindle(['-o', 'a.svg', '-o', 'a.png', '-o', long], { cwd, input });
+  assert.deepEqual(fs.readdirSync(cwd).sort(), ['a.png', 'a.svg', long]);
+  assert.equal(read(cwd, long), rekindle([], { input }).stdout);
+  assert.equal(read(cwd, 'a.png').slice(1, 4), 'PNG');
+  assert.match(
+    rekindle(['-o', 'b.svg', '-o', 'b.svg'], { cwd, input, status: 2 }).stderr,
+    /given twice/,
+  );
+});
+
+test('a report goes to its file, or else to standard output', () => {
+  const cwd = folder({ a: input });
+  const both = rekindle(['diff', 'a', 'a', '-o', 'd.svg', '-o', 'd.md', '-o', 'd.json'], { cwd });
+  assert.equal(both.stdout, '');
+  assert.equal(JSON.parse(read(cwd, 'd.json')).version, 1);
+  assert.match(
+    rekindle(['diff', 'a', 'a', '-o', 'd.svg', '--fail-on-regression', '2'], { cwd }).stdout,
+    /passed/,
+  );
+});
+
+test('an option that keeps one value says so when it is given twice', () => {
+  const { stderr } = rekindle(
+    ['top', '--rows', '1', '--rows', '2', '--focus', 'a', '--focus', 'o'],
+    { input },
+  );
+  assert.equal(stderr, 'rekindle: --rows is given more than once; only the last counts\n');
+});
+
+test('--fold-recursion leaves the next word a file', () => {
+  const cwd = folder({ cycles: 'a;a;b;a 1\n' });
+  assert.equal(rekindle(['convert', '--fold-recursion', 'cycles'], { cwd }).stdout, 'a;b;a 1\n');
+  assert.equal(rekindle(['convert', '--fold-recursion=cycles', 'cycles'], { cwd }).stdout, 'a 1\n');
+});
+
+test('a result with no weight is an error, and a warning outlasts --quiet', () => {
+  for (const command of ['convert', 'top'])
+    assert.match(
+      rekindle([command], { input: 'a;b 0\n', status: 2 }).stderr,
+      /every weight of samples is zero/,
+    );
+  assert.match(
+    rekindle(['convert', '-q'], { input: 'a;b 1\n[no stack] 9\n' }).stderr,
+    /warning: .*no frames/,
+  );
+});
+
+test('later files are weighed as the first is, and each needs times for --time', () => {
+  const cwd = folder({
+    a: 'cpu/nanoseconds\nf 1\n',
+    b: 'cpu/nanoseconds heap/bytes\nf 2 64\n',
+    perf: PERF,
+  });
+  const { stdout, stderr } = rekindle(['convert', 'a', 'b'], { cwd });
+  assert.equal(stdout, 'f 3\n');
+  assert.match(stderr, /b: using cpu, as for the first file/);
+  assert.match(
+    rekindle(['top', '--time', '1s..', 'perf', 'a'], { cwd, status: 2 }).stderr,
+    /a: --time .* no times/,
+  );
+});
+
+test('info says what a file holds', () => {
+  assert.equal(
+    rekindle(['info'], { input: PERF }).stdout,
+    `standard input
+  Format        perf
+  Length        2 s
+  Sample types  samples: 3
+                cycles: 15 (in use)
+  Threads        66.7%  kiln (7)
+                 33.3%  oven (8)
+  Truncated     no sign of it
+`,
+  );
+  const cwd = folder({ perf: PERF });
+  const [perf, clang] = JSON.parse(
+    rekindle(['info', '--format', 'json', 'perf', example('clang.perf.txt.gz')], { cwd }).stdout,
+  );
+  assert.deepEqual([perf.format, perf.seconds, perf.truncated], ['perf', 2, false]);
+  assert.deepEqual(perf.threads[1], { name: 'oven', id: 8, process_id: 7, share: 0.333333 });
+  assert.ok(clang.truncated && clang.truncated_share > 0.1);
+});
+
+test('info gives the share of each label', () => {
+  const file = path.join(root, 'golden/formats/jfr/kiln.jfr');
+  const { labels } = JSON.parse(rekindle(['info', '--format=json', file]).stdout);
+  const states = labels.filter(({ key }) => key === 'state');
+  assert.equal(Math.round(states.reduce((sum, { share }) => sum + share, 0)), 1);
+  assert.match(rekindle(['info', file]).stdout, /Labels +100\.0% {2}state=/);
+});
+
+// Each sample is one frame deeper than the last, so the stacks are far longer than the file.
+function chain(length) {
+  const ids = Array.from({ length }, (_, i) => i + 1);
+  const nodes = ids.map((id) => ({
+    id,
+    callFrame: { functionName: `f${id}` },
+    children: id < length ? [id + 1] : [],
+  }));
+  return JSON.stringify({
+    nodes,
+    startTime: 0,
+    endTime: length,
+    samples: ids.slice(1),
+    timeDeltas: ids.slice(1).fill(1),
+  });
+}
+
+test('a deep chain is filtered, but is not spelled out past the limit', () => {
+  const cwd = folder({ in: chain(30_000) });
+  assert.match(rekindle(['top', '--focus', 'f9$', '--hide', '5', 'in'], { cwd }).stdout, /f\d/);
+  assert.match(
+    rekindle(['top', '--reverse', 'in'], { cwd, status: 2 }).stderr,
+    /10 million frames.*--max-depth/,
+  );
+  assert.match(
+    rekindle(['convert', '-o', 'x.pb.gz', 'in'], { cwd, status: 2 }).stderr,
+    /10 million frames/,
+  );
+  rekindle(['top', '--reverse', '--max-depth', '9', 'in'], { cwd });
+});
+
+test('an interrupt stops a write of gigabytes, and leaves no file', async () => {
+  const cwd = folder({ in: chain(60_000) });
+  const child = spawn(program, ['convert', 'in', '-o', 'out.folded'], { cwd });
+  const exit = once(child, 'exit');
+  while (fs.readdirSync(cwd).length === 1 && child.exitCode === null) await setTimeout(2);
+  child.kill('SIGINT');
+  assert.deepEqual(await exit, [null, 'SIGINT']);
+  assert.deepEqual(fs.readdirSync(cwd), ['in']);
+});
+
+// A sanitized library cannot be loaded into a plain interpreter.
+test('Python drives the library through ctypes', { skip: !!process.env.REKINDLE_SANITIZED }, () => {
+  const cwd = folder();
+  const library = fs.readdirSync(build).find((name) => /^librekindle\.(so|dylib)$/.test(name));
+  const { stdout } = run(
+    'python3',
+    [`${root}/examples/from_python.py`, path.join(build, library), 'g.svg'],
+    { cwd },
+  );
+  assert.equal(
+    stdout,
+    'main;bake;heat;fire;burn 30\nmain;cool 20\nmain?;bake;heat;fire;burn;glow 50\n',
+  );
+  assert.match(read(cwd, 'g.svg'), /<title>glow \(50 ms/);
+});
