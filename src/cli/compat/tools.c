@@ -94,7 +94,7 @@ const struct tool TOOLS[] = {
     {"stackcollapse-instruments.pl", "Fold an Instruments call tree", CONVERT, DIALECT_PERL,
      COLLAPSE "instruments reader-option=inverted=no", INSTRUMENTS},
     {"stackcollapse-jstack.pl", "Fold Java thread dumps", CONVERT, DIALECT_PERL,
-     COLLAPSE "jstack", JSTACK},
+     COLLAPSE "jstack reader-option=basic-waits", JSTACK},
     {"stackcollapse-perf.pl", "Fold the text of perf script", CONVERT, DIALECT_PERL,
      COLLAPSE "perf", PERF},
     {"stackcollapse-recursive.pl", "Merge direct recursion in folded stacks", CONVERT, DIALECT_PERL,
