@@ -1,0 +1,136 @@
+/* The size of each run: what its unchanged functions were multiplied by.
+ *
+ * Each function votes with the ratio of its own weight to its usual one, and the median wins. A
+ * vote counts as the square root of the usual weight, which is how precise its ratio is. That also
+ * keeps one very heavy function from outvoting the rest. */
+#include "report/statistics.h"
+#include "report/trends/history.h"
+
+#include <math.h>
+
+/* Each array has an item for each function, and a last one for all the small functions together. */
+struct ballot {
+    size_t count;
+    double *usual;
+    double *weights;
+    struct weighted *votes;
+};
+
+static bool ballot_init(struct ballot *ballot, const struct history *history)
+{
+    size_t count = history->tracks.count / 2 + 1;
+    *ballot =
+        (struct ballot){count, array_new(count, sizeof(double)), array_new(count, sizeof(double)),
+                        array_new(count + 1, sizeof(struct weighted))};
+    return ballot->usual && ballot->weights && ballot->votes;
+}
+
+static void ballot_free(struct ballot *ballot)
+{
+    free(ballot->usual);
+    free(ballot->weights);
+    free(ballot->votes);
+}
+
+/* The mean own weight of a function, or for the last index what those leave of the whole. */
+static void fill_weights(double *weights, const struct history *history, struct range range)
+{
+    size_t functions = history->tracks.count / 2;
+    double whole = mean_over(history->whole.weights, range);
+    double rest = whole;
+    for (size_t i = 0; i < functions; i++) {
+        weights[i] = mean_over(history->tracks.at[2 * i].weights, range);
+        rest -= weights[i];
+    }
+    weights[functions] = rest > whole * 1e-9 ? rest : 0;
+}
+
+/* One more vote, as strong as the strongest, is for taking the weights as they are. It settles the
+ * matter where there are only two or three functions. A function that is absent has no vote. */
+static double count_votes(const struct ballot *ballot)
+{
+    size_t count = 0;
+    double strongest = 0;
+    for (size_t i = 0; i < ballot->count; i++) {
+        if (ballot->usual[i] <= 0 || ballot->weights[i] <= 0)
+            continue;
+        double strength = sqrt(ballot->usual[i]);
+        ballot->votes[count++] = (struct weighted){ballot->weights[i] / ballot->usual[i], strength};
+        strongest = fmax(strongest, strength);
+    }
+    if (!count)
+        return 1;
+    ballot->votes[count++] = (struct weighted){1, strongest};
+    return weighted_median(ballot->votes, count, 1);
+}
+
+bool size_runs(struct history *history)
+{
+    struct ballot ballot;
+    bool has_memory = ballot_init(&ballot, history);
+    for (size_t i = 0; has_memory && i < history->series.count; i++) {
+        struct range series = history->series.at[i];
+        double whole = mean_over(history->whole.weights, series);
+        fill_weights(ballot.usual, history, series);
+        for (size_t column = series.start; column < series.end; column++) {
+            fill_weights(ballot.weights, history, (struct range){column, column + 1});
+            history->sizes[column] = whole > 0 ? whole * count_votes(&ballot) : 1;
+        }
+    }
+    ballot_free(&ballot);
+    return has_memory;
+}
+
+/* The part of the large functions' weight that is also in the usual series. */
+static double overlap_with_usual(const struct ballot *ballot, double factor)
+{
+    double shared = 0;
+    double all = 0;
+    for (size_t i = 0; i + 1 < ballot->count; i++) {
+        shared += fmin(ballot->weights[i] / factor, ballot->usual[i]);
+        all += ballot->weights[i] / factor;
+    }
+    return all > 0 ? shared / all : 1;
+}
+
+/* `means` has the weights of each series in turn, and `scratch` has room for a number for each. */
+static double size_by_means(struct history *history, struct ballot *ballot, const double *means,
+                            double *scratch)
+{
+    size_t count = history->series.count;
+    double usual_whole = 0;
+    for (size_t function = 0; function < ballot->count; function++) {
+        for (size_t i = 0; i < count; i++)
+            scratch[i] = means[i * ballot->count + function];
+        ballot->usual[function] = median_of(scratch, count);
+        usual_whole += ballot->usual[function];
+    }
+    for (size_t i = 0; usual_whole > 0 && i < count; i++) {
+        struct range series = history->series.at[i];
+        memcpy(ballot->weights, &means[i * ballot->count], ballot->count * sizeof *means);
+        double factor = count_votes(ballot);
+        double size = mean_over(history->sizes, series);
+        for (size_t column = series.start; column < series.end; column++)
+            history->sizes[column] *= factor * usual_whole / size;
+        scratch[i] = overlap_with_usual(ballot, factor);
+    }
+    return usual_whole > 0 ? median_of(scratch, count) : 0;
+}
+
+bool size_series(struct history *history, double *overlap)
+{
+    struct ballot ballot;
+    size_t count = history->series.count;
+    bool has_memory = ballot_init(&ballot, history);
+    double *means = array_new(count * ballot.count, sizeof *means);
+    double *scratch = array_new(count, sizeof *scratch);
+    has_memory = has_memory && means && scratch;
+    for (size_t i = 0; has_memory && i < count; i++)
+        fill_weights(&means[i * ballot.count], history, history->series.at[i]);
+    if (has_memory)
+        *overlap = size_by_means(history, &ballot, means, scratch);
+    free(means);
+    free(scratch);
+    ballot_free(&ballot);
+    return has_memory;
+}
