@@ -1,9 +1,13 @@
 /* Hands the items to workers, and tells the user how it goes. */
 #include "batch/batch.h"
 
+#include "batch/colors.h"
 #include "batch/gallery.h"
 #include "batch/process.h"
+#include "batch/series.h"
 #include "batch/shards.h"
+#include "batch/sources.h"
+#include "batch/stems.h"
 #include "pipeline/output.h"
 #include "pipeline/progress.h"
 #include "util/workers.h"
@@ -13,13 +17,16 @@
 #include <pthread.h>
 
 struct batch {
+    struct settings settings; /* While workers run, these give each item one thread. */
+    int workers;
     struct site site;
 
     pthread_mutex_t sources_lock;
     struct sources sources;
+    struct stems stems;
 
     pthread_mutex_t results_lock;
-    string_list stems;
+    string_list done; /* The stem of each item, and in a shard its key too. */
     size_t results[RESULT_COUNT];
     struct progress progress;
     rk_error error; /* The first, which stops all workers. */
@@ -33,10 +40,13 @@ static bool is_stopped(struct batch *batch)
     return has_error;
 }
 
-static bool take_item(struct batch *batch, struct item *item, uint64_t *bytes_done)
+static bool take_item(struct batch *batch, struct item *item, struct buffer *stem,
+                      uint64_t *bytes_done)
 {
     pthread_mutex_lock(&batch->sources_lock);
     bool is_taken = sources_next(&batch->sources, item);
+    if (is_taken)
+        take_stem(stem, &batch->stems, buffer_span(&item->name));
     *bytes_done = sources_bytes_done(&batch->sources);
     pthread_mutex_unlock(&batch->sources_lock);
     return is_taken;
@@ -62,7 +72,7 @@ static void announce(struct batch *batch, struct item *item, enum result result,
         progress_clear(&batch->progress);
         print_note(settings, line.message);
     }
-    error_set(&line, RK_OK, "%zu files", batch->stems.count);
+    error_set(&line, RK_OK, "%zu files", batch->done.count);
     progress_show(&batch->progress, bytes_done, line.message);
 }
 
@@ -71,20 +81,21 @@ static void work(void *context)
     struct batch *batch = context;
     struct item item = {0};
     struct buffer stem = {0};
-    for (uint64_t bytes_done; !is_stopped(batch) && take_item(batch, &item, &bytes_done);) {
+    for (uint64_t bytes_done; !is_stopped(batch) && take_item(batch, &item, &stem, &bytes_done);) {
         rk_error error;
-        enum result result = RESULT_FAILED;
-        buffer_clear(&stem);
-        add_stem(&stem, buffer_span(&item.name));
+        struct outcome outcome = {0};
         rk_status status =
             stem.failed ? fail_memory(&error)
-                        : process_item(&batch->site, &item, buffer_text(&stem), &result, &error);
+                        : process_item(&batch->site, &item, buffer_text(&stem), &outcome, &error);
+        if (batch->settings.shard_count)
+            buffer_printf(&stem, " %jx", (uintmax_t)outcome.key);
         pthread_mutex_lock(&batch->results_lock);
         if (status == RK_OK)
-            status = string_list_add(&batch->stems, buffer_span(&stem), &error);
+            status = stem.failed ? fail_memory(&error)
+                                 : string_list_add(&batch->done, buffer_span(&stem), &error);
         if (status == RK_OK) {
-            batch->results[result]++;
-            announce(batch, &item, result, bytes_done);
+            batch->results[outcome.result]++;
+            announce(batch, &item, outcome.result, bytes_done);
         } else if (batch->error.status == RK_OK) {
             batch->error = error;
         }
@@ -101,14 +112,13 @@ static rk_status draw_items(struct batch *batch, rk_error *error)
     struct source_options options = {settings->inputs.at, settings->inputs.count, settings->output,
                                      settings->shard, settings->shard_count};
     TRY(sources_init(&batch->sources, &options, error));
+    TRY(stems_load(&batch->stems, &batch->site, error));
+    TRY(check_colors(&batch->site, error));
     progress_init(&batch->progress, settings->is_quiet, batch->sources.total_bytes);
-    /* Held on every thread, so that a worker sees an interrupt and removes its partial file. */
-    sigset_t signals;
-    hold_interrupts(&signals);
-    run_workers(settings->collapse.threads ? settings->collapse.threads : core_count(), work,
-                batch);
+    batch->settings.collapse.threads = 1;
+    run_workers(batch->workers ? batch->workers : core_count(), work, batch);
+    batch->settings.collapse.threads = batch->workers;
     progress_clear(&batch->progress);
-    release_interrupts(&signals);
     if (batch->error.status != RK_OK)
         return fail_with(error, batch->error.status, "%s", batch->error.message);
 
@@ -117,7 +127,7 @@ static rk_status draw_items(struct batch *batch, rk_error *error)
               batch->results[RESULT_DRAWN], batch->results[RESULT_UNCHANGED],
               batch->results[RESULT_FAILED], batch->results[RESULT_IGNORED]);
     print_note(settings, line.message);
-    return RK_OK;
+    return remember_colors(&batch->site, error);
 }
 
 static rk_status run(struct batch *batch, const struct settings *settings, size_t *failures,
@@ -128,19 +138,24 @@ static rk_status run(struct batch *batch, const struct settings *settings, size_
     if (settings->joins ? settings->inputs.count || settings->shard_count : !settings->inputs.count)
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "batch needs either paths to read, or --join alone");
-    TRY(check_folder_is_ours(settings->output, error));
+    TRY(check_series_pattern(settings, error));
+    if (!settings->shard_count)
+        TRY(check_folder_is_ours(settings->output, error));
     TRY(site_init(&batch->site, settings, error));
     /* Shards may share the folder, so only a run that has it alone cleans up. */
-    if (!settings->shard_count)
+    if (settings->shard_count)
+        begin_shard(&batch->site);
+    else
         site_sweep(&batch->site);
-    TRY(settings->joins ? gather_shards(&batch->site, &batch->stems, error)
+    TRY(settings->joins ? gather_shards(&batch->site, &batch->done, error)
                         : draw_items(batch, error));
     *failures = batch->results[RESULT_FAILED];
     if (settings->shard_count)
-        return leave_shard_list(&batch->site, &batch->stems, error);
-    if (batch->stems.count == batch->results[RESULT_IGNORED])
+        return finish_shard(&batch->site, sources_fingerprint(&batch->sources), &batch->done,
+                            error);
+    if (batch->done.count == batch->results[RESULT_IGNORED])
         return fail_with(error, RK_ERROR_EMPTY, "no profiles were found");
-    return publish_gallery(&batch->site, &batch->stems, failures, error);
+    return publish_gallery(&batch->site, &batch->done, failures, error);
 }
 
 rk_status run_batch(struct settings *settings, bool *falls_short, rk_error *error)
@@ -149,13 +164,16 @@ rk_status run_batch(struct settings *settings, bool *falls_short, rk_error *erro
      * before threads share it. */
     setlocale(LC_CTYPE, "C.UTF-8");
     xmlInitParser();
-    struct batch batch = {.sources_lock = PTHREAD_MUTEX_INITIALIZER,
+    struct batch batch = {.settings = *settings,
+                          .workers = settings->collapse.threads,
+                          .sources_lock = PTHREAD_MUTEX_INITIALIZER,
                           .results_lock = PTHREAD_MUTEX_INITIALIZER};
     size_t failures = 0;
-    rk_status status = run(&batch, settings, &failures, error);
+    rk_status status = run(&batch, &batch.settings, &failures, error);
     *falls_short = failures > 0;
-    string_list_free(&batch.stems);
+    string_list_free(&batch.done);
     sources_free(&batch.sources);
+    stems_free(&batch.stems);
     site_free(&batch.site);
     return status;
 }

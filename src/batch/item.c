@@ -1,5 +1,6 @@
 #include "batch/item.h"
 
+#include "util/index.h"
 #include "util/limits.h"
 
 #include <stdlib.h>
@@ -64,6 +65,16 @@ ptrdiff_t item_read(struct item *item, void *bytes, size_t size)
         return read_from_span(&item->unread, bytes, size);
     size_t count = fread(bytes, 1, size, item->content);
     return ferror(item->content) ? -1 : (ptrdiff_t)count;
+}
+
+int64_t item_hash(struct item *item, uint64_t *hash)
+{
+    char block[64 * 1024];
+    int64_t size = 0;
+    ptrdiff_t count = 0;
+    for (item_rewind(item); (count = item_read(item, block, sizeof block)) > 0; size += count)
+        *hash = XXH3_64bits_withSeed(block, (size_t)count, *hash);
+    return count < 0 ? -1 : size;
 }
 
 static ptrdiff_t read_content(void *item, void *bytes, size_t size)

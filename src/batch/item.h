@@ -26,6 +26,9 @@ rk_status item_append(struct item *item, struct span bytes);
 void item_rewind(struct item *item);
 ptrdiff_t item_read(struct item *item, void *bytes, size_t size);
 
+/* Mixes the whole item into a hash. Returns its size, or -1 with errno set. */
+int64_t item_hash(struct item *item, uint64_t *hash);
+
 /* Reads the whole item as a profile. */
 rk_status item_collapse(rk_profile **profile, struct item *item, const rk_collapse_options *options,
                         rk_error *error);

@@ -1,87 +1,137 @@
-/* Graphs of everything. Each profile is read back from its own picture, with its guesses, so that
- * nothing is kept in memory from item to item, and shards need hand over nothing else. */
-#include "batch/gallery.h"
+#include "batch/merged.h"
 
-static bool is_of_unit(const struct listing *listing, const char *unit)
+struct merge {
+    const struct catalog *catalog;
+    size_t kind;
+    struct buffer name;
+    struct buffer stem;
+    struct buffer files;
+    struct buffer notes;
+    rk_profile *sum;
+    struct summary summary;
+    rk_error cause;
+};
+
+/* A profile that weighs zero has no picture, and is in the sum all the same. */
+static bool is_in_sum(const struct listing *listing, size_t kind)
 {
-    return *listing->merge_file && strcmp(listing->unit, unit) == 0;
+    return is_run_of(listing, kind) && (*listing->merge_file || listing->total == 0);
 }
 
-static rk_status add_listing(rk_profile **sum, const struct site *site,
-                             const struct listing *listing, rk_error *error)
+/* A graph is named by its unit, and also by what it measures if another has that unit too. */
+static void name_graph(struct merge *merge)
 {
-    rk_collapse_options options = rk_collapse_options_default();
-    options.keep_guesses = true;
-    struct buffer path = {0};
-    rk_profile *profile = NULL;
-    rk_status status = rk_collapse_file(&profile, site_path(site, &path, "%s", listing->merge_file),
-                                        &options, error);
-    buffer_free(&path);
-    return status == RK_OK ? absorb_profile(sum, profile, listing->name, error) : status;
-}
-
-static rk_status add_merged_record(struct gallery *gallery, const rk_profile *sum, size_t count,
-                                   rk_error *error)
-{
-    struct buffer name = {0};
-    struct buffer stem = {0};
-    struct buffer files = {0};
-    rk_report *report = NULL;
-    buffer_printf(&name, "All profiles in %s (%zu)", rk_profile_unit(sum), count);
-    buffer_add_text(&stem, "merged.");
-    add_stem(&stem, span_of(rk_profile_unit(sum)));
-    rk_status status =
-        name.failed || stem.failed || !vec_extend(&gallery->merged, gallery->merged.count + 1)
-            ? fail_memory(error)
-            : rk_report_build(&report, sum, NULL, error);
-    if (status == RK_OK)
-        status =
-            site_draw(gallery->site, sum, buffer_text(&stem), buffer_text(&name), &files, error);
-    struct summary summary = {.name = buffer_text(&name),
-                              .stem = buffer_text(&stem),
-                              .status = STATUS_DRAWN,
-                              .profile = sum,
-                              .report = report,
-                              .files = buffer_span(&files)};
-    if (status == RK_OK &&
-        (files.failed || !record_make(&vec_last(&gallery->merged), gallery->site, &summary)))
-        status = fail_memory(error);
-    rk_report_free(report);
-    buffer_free(&name);
-    buffer_free(&stem);
-    buffer_free(&files);
-    return status;
-}
-
-static rk_status draw_unit(struct gallery *gallery, const char *unit, rk_error *error)
-{
-    rk_profile *sum = NULL;
+    const struct catalog *catalog = merge->catalog;
+    const struct kind *kind = &catalog->kinds.at[merge->kind];
+    bool is_ambiguous = false;
+    for (size_t i = 0; i < catalog->kinds.count; i++)
+        is_ambiguous |= i != merge->kind && strcmp(catalog->kinds.at[i].unit, kind->unit) == 0;
     size_t count = 0;
-    rk_status status = RK_OK;
-    for (size_t i = 0; status == RK_OK && i < gallery->listings.count; i++) {
-        if (is_of_unit(&gallery->listings.at[i], unit)) {
-            status = add_listing(&sum, gallery->site, &gallery->listings.at[i], error);
-            count++;
-        }
+    size_t left_out = 0;
+    for (size_t i = 0; i < catalog->listings.count; i++) {
+        const struct listing *listing = &catalog->listings.at[i];
+        count += is_in_sum(listing, merge->kind);
+        left_out += listing->status == LISTING_DRAWN && listing->kind == merge->kind &&
+                    !is_in_sum(listing, merge->kind);
     }
-    if (status == RK_OK)
-        status = add_merged_record(gallery, sum, count, error);
-    rk_profile_free(sum);
-    return status;
+    if (left_out)
+        buffer_printf(&merge->notes,
+                      "left out %zu, being differentials or without a picture that holds them\n",
+                      left_out);
+    buffer_printf(&merge->name, "%s%s%s", is_ambiguous ? kind->measure : "",
+                  is_ambiguous ? " in " : "", kind->unit);
+    buffer_add_text(&merge->stem, "merged.");
+    add_stem(&merge->stem, buffer_span(&merge->name));
+    buffer_clear(&merge->name);
+    buffer_printf(&merge->name, "All profiles %s%s%sin %s (%zu)", is_ambiguous ? "of " : "",
+                  is_ambiguous ? kind->measure : "", is_ambiguous ? " " : "", kind->unit, count);
 }
 
-rk_status draw_merged_graphs(struct gallery *gallery, rk_error *error)
+static rk_status add_up(struct merge *merge, rk_error *error)
 {
-    for (size_t i = 0; i < gallery->listings.count; i++) {
-        const struct listing *listing = &gallery->listings.at[i];
-        bool is_done = !*listing->merge_file;
-        for (size_t done = 0; done < gallery->merged.count; done++)
-            is_done |= span_is(gallery->merged.at[done].fields[FIELD_UNIT], listing->unit);
-        if (!is_done)
-            TRY(draw_unit(gallery, listing->unit, error));
+    const struct catalog *catalog = merge->catalog;
+    for (size_t i = 0; i < catalog->listings.count; i++) {
+        const struct listing *listing = &catalog->listings.at[i];
+        if (!is_run_of(listing, merge->kind) || !*listing->merge_file)
+            continue;
+        rk_profile *profile = NULL;
+        TRY(site_read_picture(&profile, catalog->site, span_of(listing->merge_file),
+                              span_of(listing->name), error));
+        TRY(absorb_profile(&merge->sum, profile, listing->name, error));
     }
-    if (!gallery->merged.count && gallery->site->settings->joins)
+    return RK_OK;
+}
+
+static rk_status draw_sum(struct merge *merge, rk_error *error)
+{
+    TRY(add_up(merge, error));
+    if (!merge->sum)
+        return RK_OK;
+    TRY(facts_describe(&merge->summary.facts, merge->sum, error));
+    TRY(facts_weigh(&merge->summary.facts, merge->sum, error));
+    TRY(site_draw(merge->catalog->site, merge->sum, merge->summary.stem, merge->summary.name,
+                  &merge->files, error));
+    merge->summary.files = buffer_span(&merge->files);
+    merge->summary.notes = buffer_span(&merge->notes);
+    return merge->files.failed ? fail_memory(error) : RK_OK;
+}
+
+static rk_status add_graph(struct merged_graphs *merged, struct merge *merge, rk_error *error)
+{
+    const struct site *site = merge->catalog->site;
+    name_graph(merge);
+    if (merge->name.failed || merge->stem.failed || merge->notes.failed)
+        return fail_memory(error);
+    merge->summary.name = buffer_text(&merge->name);
+    merge->summary.stem = buffer_text(&merge->stem);
+    merge->summary.status = STATUS_DRAWN;
+    rk_status status = draw_sum(merge, &merge->cause);
+    if (status == RK_ERROR_DATA || status == RK_ERROR_LIMIT) {
+        merge->summary.status = STATUS_FAILED;
+        merge->summary.cause = merge->cause.message;
+        merged->failures++;
+        fprintf(stderr, "rekindle: the merged graph FAILED: %s\n", merge->cause.message);
+    } else if (status != RK_OK) {
+        return fail_with(error, status, "%s", merge->cause.message);
+    } else if (!merge->sum) {
+        return RK_OK;
+    }
+    if (!vec_extend(&merged->records, merged->records.count + 1))
+        return fail_memory(error);
+    return record_make(&vec_last(&merged->records), site, &merge->summary, error);
+}
+
+static bool has_weight(const struct catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->listings.count; i++)
+        if (catalog->listings.at[i].total > 0)
+            return true;
+    return false;
+}
+
+rk_status draw_merged_graphs(struct merged_graphs *merged, const struct catalog *catalog,
+                             rk_error *error)
+{
+    for (size_t kind = 0; kind < catalog->kinds.count; kind++) {
+        struct merge merge = {.catalog = catalog, .kind = kind};
+        rk_status status = add_graph(merged, &merge, error);
+        facts_free(&merge.summary.facts);
+        rk_profile_free(merge.sum);
+        buffer_free(&merge.name);
+        buffer_free(&merge.stem);
+        buffer_free(&merge.files);
+        buffer_free(&merge.notes);
+        TRY(status);
+    }
+    if (!merged->records.count && catalog->site->settings->joins && has_weight(catalog))
         return fail_with(error, RK_ERROR_DATA,
                          "no picture holds a profile to merge; give the shards --merge too");
     return RK_OK;
+}
+
+void merged_graphs_free(struct merged_graphs *merged)
+{
+    for (size_t i = 0; i < merged->records.count; i++)
+        buffer_free(&merged->records.at[i].text);
+    vec_free(&merged->records);
 }

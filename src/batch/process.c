@@ -1,56 +1,37 @@
 #include "batch/process.h"
 
-#include "pipeline/output.h"
-
-#include <errno.h>
-#include <unistd.h>
+#include "batch/comparison.h"
+#include "util/index.h"
 
 struct work {
     const struct site *site;
     struct item *item;
     struct summary summary;
     rk_profile *profile;
-    rk_report *report;
+    rk_report *comparison;
     struct buffer files;
     struct buffer diff_files;
-    struct buffer path;
     struct record record;
     bool is_reading; /* So a failure of input or output is the item's own. */
 };
 
-static ptrdiff_t read_content(void *item, void *bytes, size_t size)
-{
-    if (!is_interrupted())
-        return item_read(item, bytes, size);
-    errno = EINTR;
-    return -1;
-}
-
-static rk_status read_item(struct work *work, rk_profile **profile, bool is_for_diff,
-                           rk_error *error)
+static rk_status read_item(struct work *work, bool is_for_diff, rk_error *error)
 {
     rk_collapse_options options = work->site->settings->collapse;
-    options.threads = 1;
     options.keep_guesses &= !is_for_diff;
     options.keep_order &= !is_for_diff;
-    item_rewind(work->item);
-    return rk_collapse_stream(profile, read_content, work->item, work->summary.name, &options,
-                              error);
+    rk_profile_free(work->profile);
+    return item_collapse(&work->profile, work->item, &options, error);
 }
 
-/* Mixes the content into the key. An empty file, such as a .gitkeep, is not a profile gone wrong.
- */
-static void hash_content(struct work *work)
+/* An empty file, such as a .gitkeep, is not a profile gone wrong. */
+static void add_content_to_key(struct work *work)
 {
     struct item *item = work->item;
-    char block[64 * 1024];
-    ptrdiff_t size = item_read(item, block, sizeof block);
-    bool is_empty = size == 0;
-    for (; size > 0; size = item_read(item, block, sizeof block))
-        work->summary.key = XXH3_64bits_withSeed(block, (size_t)size, work->summary.key);
+    int64_t size = item_hash(item, &work->summary.key);
     if (size < 0)
         fail_errno(&item->fault, "cannot read");
-    else if (is_empty)
+    else if (size == 0)
         error_set(&item->fault, RK_ERROR_NOT_PROFILE, "it is empty");
 }
 
@@ -58,36 +39,36 @@ static bool is_unchanged(struct work *work)
 {
     uint64_t key = 0;
     const struct span *fields = work->record.fields;
-    if (!record_load(&work->record, work->site, work->summary.stem) ||
-        !span_to_hex(fields[FIELD_KEY], &key) || key != work->summary.key ||
-        !span_is(fields[FIELD_STATUS], STATUS_DRAWN))
-        return false;
-    for (struct span files = fields[FIELD_FILES]; files.size;) {
-        struct span file = span_take_word(&files);
-        if (access(site_path(work->site, &work->path, "%.*s", (int)file.size, file.at), F_OK) != 0)
-            return false;
-    }
-    return true;
+    return !work->site->has_stale_colors &&
+           record_load(&work->record, work->site, work->summary.stem) &&
+           span_to_hex(fields[FIELD_KEY], &key) && key == work->summary.key &&
+           span_is(fields[FIELD_STATUS], STATUS_DRAWN) &&
+           record_check_files(&work->record, work->site, NULL) == RK_OK;
 }
 
 /* The item is read again, since the two sides must be repaired together. */
-static rk_status draw_diff(struct work *work, rk_error *error)
+static rk_status compare_with_baseline(struct work *work, const char *stem, rk_error *error)
 {
     const struct site *site = work->site;
-    rk_profile *profile = NULL;
+    TRY(read_item(work, true, error));
+    TRY(compare_profile(work->profile, site->baseline, error));
+    TRY(refine_profile(work->profile, site->settings, error));
+    TRY(judge_differential(&work->comparison, work->profile, site->settings, error));
+    TRY(site_draw(site, work->profile, stem, work->summary.name, &work->diff_files, error));
+    work->summary.comparison = work->comparison;
+    return RK_OK;
+}
+
+static rk_status draw_diff(struct work *work, rk_error *error)
+{
     struct buffer stem = {0};
     buffer_printf(&stem, "%s.diff", work->summary.stem);
-    rk_status status = stem.failed ? fail_memory(error) : read_item(work, &profile, true, error);
-    if (status == RK_OK)
-        status = rk_profile_compare(profile, site->baseline, error);
-    if (status == RK_OK)
-        status = refine_profile(profile, site->settings, error);
-    if (status == RK_OK)
-        status = site_draw(site, profile, buffer_text(&stem), work->summary.name, &work->diff_files,
-                           error);
-    rk_profile_free(profile);
+    rk_status status =
+        stem.failed ? fail_memory(error) : compare_with_baseline(work, buffer_text(&stem), error);
     buffer_free(&stem);
-    if (status != RK_ERROR_DATA)
+    work->summary.baseline = work->site->settings->baseline;
+    work->summary.baseline_notes = buffer_span(&work->site->baseline_notes);
+    if (status != RK_ERROR_DATA && status != RK_ERROR_EMPTY)
         return status;
     buffer_printf(&work->item->notes, "no differential: %s\n", error->message);
     return RK_OK;
@@ -101,25 +82,40 @@ static const char *without_name(const struct work *work, const char *message)
     return has_name ? rest.at : message;
 }
 
+static void take_notes(struct work *work, size_t *count)
+{
+    for (const char *note; (note = rk_profile_note(work->profile, *count)); ++*count)
+        buffer_printf(&work->item->notes, "%s\n", without_name(work, note));
+}
+
+/* A profile of which the filters leave nothing weighs zero, and has no picture. */
+static rk_status refine_and_draw(struct work *work, rk_error *error)
+{
+    size_t note_count = 0;
+    take_notes(work, &note_count);
+    rk_status status = refine_profile(work->profile, work->site->settings, error);
+    if (status == RK_ERROR_EMPTY) {
+        buffer_printf(&work->item->notes, "%s\n", error->message);
+        return RK_OK;
+    }
+    TRY(status);
+    take_notes(work, &note_count);
+    TRY(facts_weigh(&work->summary.facts, work->profile, error));
+    return site_draw(work->site, work->profile, work->summary.stem, work->summary.name,
+                     &work->files, error);
+}
+
 static rk_status draw_item(struct work *work, rk_error *error)
 {
-    const struct site *site = work->site;
-    TRY(read_item(work, &work->profile, false, error));
+    TRY(read_item(work, false, error));
     work->is_reading = false;
-    TRY(refine_profile(work->profile, site->settings, error));
-    TRY(rk_report_build(&work->report, work->profile, NULL, error));
-    TRY(site_draw(site, work->profile, work->summary.stem, work->summary.name, &work->files,
-                  error));
-    for (size_t i = 0; rk_profile_note(work->profile, i); i++)
-        buffer_printf(&work->item->notes, "%s\n",
-                      without_name(work, rk_profile_note(work->profile, i)));
-    if (site->baseline)
+    TRY(facts_describe(&work->summary.facts, work->profile, error));
+    TRY(refine_and_draw(work, error));
+    if (work->site->baseline)
         TRY(draw_diff(work, error));
     if (work->item->notes.failed || work->files.failed || work->diff_files.failed)
         return fail_memory(error);
     work->summary.notes = buffer_span(&work->item->notes);
-    work->summary.profile = work->profile;
-    work->summary.report = work->report;
     work->summary.files = buffer_span(&work->files);
     work->summary.diff_files = buffer_span(&work->diff_files);
     return RK_OK;
@@ -127,53 +123,49 @@ static rk_status draw_item(struct work *work, rk_error *error)
 
 static rk_status do_work(struct work *work, enum result *result, rk_error *error)
 {
-    static const char *const statuses[] = {[RESULT_DRAWN] = STATUS_DRAWN,
-                                           [RESULT_IGNORED] = STATUS_IGNORED,
-                                           [RESULT_FAILED] = STATUS_FAILED};
     rk_error *fault = &work->item->fault;
     if (fault->status == RK_OK)
-        hash_content(work);
+        add_content_to_key(work);
     *result = RESULT_UNCHANGED;
     if (fault->status == RK_OK && is_unchanged(work))
         return RK_OK;
 
-    unlink(site_path(work->site, &work->path, RECORDS_FOLDER "/%s", work->summary.stem));
     rk_status status = fault->status == RK_OK ? draw_item(work, fault) : fault->status;
-    if (is_interrupted() ||
-        (!work->is_reading && (status == RK_ERROR_IO || status == RK_ERROR_ARGUMENT)))
-        return fail_with(error, RK_ERROR_IO, "%s",
-                         is_interrupted() ? "interrupted" : fault->message);
-    const char *cause = without_name(work, fault->message);
-    memmove(fault->message, cause, strlen(cause) + 1);
-    *result = status == RK_OK                  ? RESULT_DRAWN
-              : status == RK_ERROR_NOT_PROFILE ? RESULT_IGNORED
-                                               : RESULT_FAILED;
-    work->summary.status = statuses[*result];
-    work->summary.cause = fault->message;
-
-    buffer_clear(&work->record.text);
-    if (!record_make(&work->record, work->site, &work->summary))
-        return fail_memory(error);
-    return write_output(
-        site_path(work->site, &work->path, RECORDS_FOLDER "/%s", work->summary.stem), write_buffer,
-        &work->record.text, error);
+    if (!work->is_reading && (status == RK_ERROR_IO || status == RK_ERROR_ARGUMENT))
+        return fail_with(error, RK_ERROR_IO, "%s", fault->message);
+    *result = RESULT_DRAWN;
+    work->summary.status = STATUS_DRAWN;
+    if (status != RK_OK) {
+        const char *cause = without_name(work, fault->message);
+        memmove(fault->message, cause, strlen(cause) + 1);
+        facts_free(&work->summary.facts);
+        *result = status == RK_ERROR_NOT_PROFILE ? RESULT_IGNORED : RESULT_FAILED;
+        work->summary.status = *result == RESULT_IGNORED ? STATUS_IGNORED : STATUS_FAILED;
+        work->summary.cause = fault->message;
+    }
+    TRY(record_make(&work->record, work->site, &work->summary, error));
+    return record_save(&work->record, work->site, work->summary.stem, error);
 }
 
 rk_status process_item(const struct site *site, struct item *item, const char *stem,
-                       enum result *result, rk_error *error)
+                       struct outcome *outcome, rk_error *error)
 {
+    struct span name = buffer_span(&item->name);
     struct work work = {
         .site = site,
         .item = item,
-        .summary = {.name = buffer_text(&item->name), .stem = stem, .key = site->fingerprint},
+        .summary = {.name = buffer_text(&item->name),
+                    .stem = stem,
+                    .key = XXH3_64bits_withSeed(name.at, name.size, site->fingerprint)},
         .is_reading = true,
     };
-    rk_status status = do_work(&work, result, error);
+    rk_status status = do_work(&work, &outcome->result, error);
+    outcome->key = work.summary.key;
+    facts_free(&work.summary.facts);
     rk_profile_free(work.profile);
-    rk_report_free(work.report);
+    rk_report_free(work.comparison);
     buffer_free(&work.files);
     buffer_free(&work.diff_files);
-    buffer_free(&work.path);
     buffer_free(&work.record.text);
     return status;
 }

@@ -1,9 +1,12 @@
 #include "batch/site.h"
 
+#include "batch/item.h"
 #include "pipeline/output.h"
 #include "util/index.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,8 +45,8 @@ static rk_status choose_targets(struct site *site, rk_error *error)
     if (settings->merges && !settings->embeds)
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "--merge reads the profiles inside the pictures, so not with --no-embed");
-    return settings->merges && !site->embedding_target ? add_target(site, SPAN("svg"), error)
-                                                       : RK_OK;
+    bool reads_pictures = settings->merges || (settings->series && settings->embeds);
+    return reads_pictures && !site->embedding_target ? add_target(site, SPAN("svg"), error) : RK_OK;
 }
 
 static rk_status make_folders(const struct site *site, rk_error *error)
@@ -68,27 +71,65 @@ static rk_status make_folders(const struct site *site, rk_error *error)
     return status;
 }
 
+/* The lock is on the folder of records, since --cp locks the current folder, which may be the site.
+ * A file system that has no locks does without. */
+static rk_status lock_site(struct site *site, rk_error *error)
+{
+    struct buffer path = {0};
+    int folder = open(site_path(site, &path, RECORDS_FOLDER), O_RDONLY | O_CLOEXEC);
+    rk_status status = folder < 0 ? fail_errno(error, site->settings->output) : RK_OK;
+    buffer_free(&path);
+    TRY(status);
+    site->lock = folder;
+    if (flock(folder, (site->settings->shard_count ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 &&
+        errno == EWOULDBLOCK)
+        return fail_with(error, RK_ERROR_IO, "%s: another run is writing to this folder",
+                         site->settings->output);
+    return RK_OK;
+}
+
+rk_status hash_file(uint64_t *hash, const char *path, rk_error *error)
+{
+    struct item item = {.content = fopen(path, "rb")};
+    rk_status status =
+        item.content && item_hash(&item, hash) >= 0 ? RK_OK : fail_errno(error, path);
+    item_close(&item);
+    return status;
+}
+
 static void add_to_fingerprint(struct site *site, struct span bytes)
 {
     site->fingerprint = XXH3_64bits_withSeed(bytes.at, bytes.size, site->fingerprint);
 }
 
-static rk_status load_baseline(struct site *site, rk_error *error)
+/* A profile that an option names may come from a pipe, so it is known by its stacks. */
+static rk_status add_stacks_to_fingerprint(struct site *site, const rk_profile *profile,
+                                           rk_error *error)
 {
-    const char *path = site->settings->baseline;
-    rk_collapse_options options = site->settings->collapse;
-    options.keep_guesses = options.keep_order = false;
-    TRY(rk_collapse_file(&site->baseline, path, &options, error));
     struct buffer stacks = {0};
     FILE *out = open_memstream(&stacks.at, &stacks.size);
     if (!out)
         return fail_memory(error);
     rk_status status =
-        rk_export(site->baseline, out, &(rk_export_options){.version = 1, .headers = true}, error);
+        rk_export(profile, out, &(rk_export_options){.version = 1, .headers = true}, error);
     fclose(out);
     add_to_fingerprint(site, buffer_span(&stacks));
     buffer_free(&stacks);
     return status;
+}
+
+static rk_status load_baseline(struct site *site, rk_error *error)
+{
+    rk_collapse_options options = site->settings->collapse;
+    options.keep_guesses = options.keep_order = false;
+    TRY(rk_collapse_file(&site->baseline, site->settings->baseline, &options, error));
+    print_notes(site->settings, site->baseline);
+    for (size_t i = 0; rk_profile_note(site->baseline, i); i++)
+        buffer_printf(&site->baseline_notes, "%s\n", rk_profile_note(site->baseline, i));
+    if (site->baseline_notes.failed)
+        return fail_memory(error);
+    add_to_fingerprint(site, buffer_span(&site->baseline_notes));
+    return add_stacks_to_fingerprint(site, site->baseline, error);
 }
 
 rk_status site_init(struct site *site, const struct settings *settings, rk_error *error)
@@ -103,13 +144,19 @@ rk_status site_init(struct site *site, const struct settings *settings, rk_error
         add_to_fingerprint(site, span_of(site->targets[i]->name));
     if (settings->baseline)
         TRY(load_baseline(site, error));
-    return make_folders(site, error);
+    for (size_t i = 0; i < settings->guess.reference_count; i++)
+        TRY(add_stacks_to_fingerprint(site, settings->guess.references[i], error));
+    TRY(make_folders(site, error));
+    return lock_site(site, error);
 }
 
 void site_free(struct site *site)
 {
     style_free(&site->style);
     rk_profile_free(site->baseline);
+    buffer_free(&site->baseline_notes);
+    if (site->lock)
+        close(site->lock);
 }
 
 static rk_status write_graph(const struct site *site, const rk_picture *picture,
@@ -147,6 +194,40 @@ rk_status site_draw(const struct site *site, const rk_profile *profile, const ch
     if (status == RK_OK)
         status = write_graph(site, picture, options, stem, THUMBNAIL_ENDING, files, error);
     rk_picture_free(picture);
+    return status;
+}
+
+void json_files(struct json_writer *json, const char *key, struct span files)
+{
+    json_open(json, key, '{');
+    while (files.size) {
+        struct span file = span_take_word(&files);
+        struct span ending = span_ends(file, THUMBNAIL_ENDING)
+                                 ? SPAN("thumbnail")
+                                 : span_from(file, span_find_last(file, ".") + 1);
+        char format[16];
+        snprintf(format, sizeof format, "%.*s", (int)ending.size, ending.at);
+        json_string(json, format, file);
+    }
+    json_close(json, '}');
+}
+
+rk_status site_read_picture(rk_profile **profile, const struct site *site, struct span file,
+                            struct span name, rk_error *error)
+{
+    rk_collapse_options options = rk_collapse_options_default();
+    options.keep_guesses = true;
+    struct buffer path = {0};
+    const char *place = site_path(site, &path, "%.*s", (int)file.size, file.at);
+    struct item item = {0};
+    buffer_add(&item.name, name);
+    item.content = fopen(place, "rb");
+    *profile = NULL;
+    rk_status status =
+        item.content ? error_locate(error, item_collapse(profile, &item, &options, error), place)
+                     : fail_errno(error, place);
+    item_close(&item);
+    buffer_free(&path);
     return status;
 }
 

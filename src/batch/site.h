@@ -5,6 +5,7 @@
 #include "batch/folder.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/targets.h"
+#include "util/json_writer.h"
 
 enum { MOST_TARGETS = 5 };
 
@@ -15,10 +16,15 @@ struct site {
     const struct target *embedding_target; /* The first that holds its profile, or NULL. */
     struct style style;
     rk_profile *baseline;
-    uint64_t fingerprint; /* Of all but a profile's own bytes that its pictures depend on. */
+    struct buffer baseline_notes; /* One on each line. */
+    uint64_t
+        fingerprint; /* Of the options, and the files that they name, that pictures depend on. */
+    bool has_stale_colors; /* Under --cp, palette.map is not as the pictures here were drawn. */
+    int lock;              /* A descriptor, or 0. */
 };
 
-/* Also makes the folders. Either way, release it with site_free(). */
+/* Also makes the folders, and keeps other runs out. Shards may share a folder with each other.
+ * Either way, release it with site_free(). */
 rk_status site_init(struct site *site, const struct settings *settings, rk_error *error);
 void site_free(struct site *site);
 
@@ -31,7 +37,17 @@ const char *site_path(const struct site *site, struct buffer *path, const char *
 rk_status site_draw(const struct site *site, const rk_profile *profile, const char *stem,
                     const char *title, struct buffer *files, rk_error *error);
 
+/* Writes such a list as an object of paths by format. */
+void json_files(struct json_writer *json, const char *key, struct span files);
+
+/* Reads a profile back from one of the site's pictures, with its guesses, under the given name. */
+rk_status site_read_picture(rk_profile **profile, const struct site *site, struct span file,
+                            struct span name, rk_error *error);
+
 /* Removes what runs that were killed have left half written. */
 void site_sweep(const struct site *site);
+
+/* Mixes a file's bytes into a hash. */
+rk_status hash_file(uint64_t *hash, const char *path, rk_error *error);
 
 #endif
