@@ -70,12 +70,12 @@ enum outcome { DECODED, MALFORMED, TOO_LONG };
 typedef int demangler_fn(const char *name, int options, demangle_callbackref add, void *context);
 
 static enum outcome run(demangler_fn *demangler, demangle_callbackref add, const char *name,
-                        struct buffer *text)
+                        int options, struct buffer *text)
 {
     struct output output = {.text = text, .end = text->size + LONGEST_DECODED};
     if (setjmp(output.too_long))
         return TOO_LONG;
-    return demangler(name, DMGL_NO_OPTS, add, &output) ? DECODED : MALFORMED;
+    return demangler(name, options, add, &output) ? DECODED : MALFORMED;
 }
 
 /* Rust's `for<'a, 'b>` is a count in base 62. The demangler counts up to it even in the parts that
@@ -94,7 +94,7 @@ static bool has_huge_binder(const char *name)
 
 /* The C++ demangler searches all of a pack expansion before it prints any. A trial with a harmless
  * prefix in place of each expansion prints at once, and so finds out whether that would end. */
-static bool has_huge_pack(const char *name, struct buffer *text)
+static bool has_huge_pack(const char *name, int options, struct buffer *text)
 {
     static const char *const swaps[][2] = {{"Dp", "Do"}, {"sp", "ps"}, {"sZ", "ps"}};
     char trial[LONGEST_MANGLED + 1];
@@ -104,22 +104,22 @@ static bool has_huge_pack(const char *name, struct buffer *text)
             memcpy(at, swaps[i][1], 2);
     size_t start = text->size;
     bool is_huge = strcmp(trial, name) != 0 &&
-                   run(cplus_demangle_v3_callback, add_cpp_piece, trial, text) == TOO_LONG;
+                   run(cplus_demangle_v3_callback, add_cpp_piece, trial, options, text) == TOO_LONG;
     text->size = start;
     return is_huge;
 }
 
-static bool decode(const char *name, struct buffer *text)
+static bool decode(const char *name, int options, struct buffer *text)
 {
     size_t start = text->size;
     if (name[1] == 'R' && has_huge_binder(name))
         return false;
     /* A legacy Rust name is a valid C++ name too, so Rust goes first. */
-    if (run(rust_demangle_callback, add_rust_piece, name, text) == DECODED)
+    if (run(rust_demangle_callback, add_rust_piece, name, options, text) == DECODED)
         return true;
     text->size = start;
-    if (!has_huge_pack(name, text) &&
-        run(cplus_demangle_v3_callback, add_cpp_piece, name, text) == DECODED)
+    if (!has_huge_pack(name, options, text) &&
+        run(cplus_demangle_v3_callback, add_cpp_piece, name, options, text) == DECODED)
         return true;
     text->size = start;
     return false;
@@ -130,7 +130,7 @@ const char *demangle_missing(void)
     return NULL;
 }
 
-bool demangle(struct span name, struct buffer *text)
+static bool add_demangled(struct span name, bool has_parameters, struct buffer *text)
 {
     if (!looks_mangled(name))
         return false;
@@ -141,7 +141,7 @@ bool demangle(struct span name, struct buffer *text)
     char terminated[LONGEST_MANGLED + 1];
     memcpy(terminated, symbol.at, symbol.size);
     terminated[symbol.size] = '\0';
-    if (!decode(terminated, text))
+    if (!decode(terminated, has_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS, text))
         return false;
     buffer_add(text, span_from(name, symbol.size));
     return true;
@@ -154,11 +154,20 @@ const char *demangle_missing(void)
     return "this build cannot demangle names; install libiberty-dev and build again";
 }
 
-bool demangle(struct span name, struct buffer *text)
+static bool add_demangled(struct span name, bool has_parameters, struct buffer *text)
 {
-    (void)name;
-    (void)text;
+    (void)name, (void)has_parameters, (void)text;
     return false;
 }
 
 #endif
+
+bool demangle(struct span name, struct buffer *text)
+{
+    return add_demangled(name, false, text);
+}
+
+bool demangle_with_parameters(struct span name, struct buffer *text)
+{
+    return add_demangled(name, true, text);
+}

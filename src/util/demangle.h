@@ -17,4 +17,7 @@ bool looks_mangled(struct span name);
  * more than 64 KiB. The caller checks `text->failed`. */
 bool demangle(struct span name, struct buffer *text);
 
+/* The same, as c++filt prints it. */
+bool demangle_with_parameters(struct span name, struct buffer *text);
+
 #endif
