@@ -5,6 +5,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 set(program_sources ${sources})
 list(FILTER program_sources INCLUDE REGEX "/src/(cli|batch|pipeline)/[a-z_/]+\\.c$")
 list(REMOVE_ITEM sources ${program_sources})
+set(elfutils_sources ${sources})
+list(FILTER elfutils_sources INCLUDE REGEX "/elfutils/[a-z_]+\\.c$")
+list(REMOVE_ITEM sources ${elfutils_sources})
 
 find_program(PROTOC_C protoc-c REQUIRED)
 add_custom_command(

@@ -17,6 +17,9 @@ endfunction()
 pkg_check_modules(ELFUTILS QUIET IMPORTED_TARGET libdw>=0.175 libelf)
 use_if_found(ELFUTILS "${ELFUTILS_FOUND}" "elfutils: perf.data will have no symbols"
              PkgConfig::ELFUTILS)
+if(ELFUTILS_FOUND AND REKINDLE_ELFUTILS)
+  target_sources(objects PRIVATE ${elfutils_sources})
+endif()
 
 pkg_check_modules(ZSTD QUIET IMPORTED_TARGET libzstd)
 use_if_found(ZSTD "${ZSTD_FOUND}" "libzstd: what `perf record -z` writes cannot be read"

@@ -1,0 +1,66 @@
+/* A program or library that was profiled, with its debug information: the names at an address, and
+ * how to unwind from it. Each part is loaded when it is first needed, and only from local files.
+ *
+ * A binary is for one thread at a time. Running out of memory is sticky: see binary_failed(). */
+#ifndef COLLAPSE_COMMON_ELF_BINARY_H
+#define COLLAPSE_COMMON_ELF_BINARY_H
+
+#include "collapse/common/elf/symbol_table.h"
+#include "collapse/common/elf/unwind_rules.h"
+
+#include <time.h>
+
+/* NULL if this build can read binaries. Otherwise a clause that says what is missing. */
+const char *binary_support_missing(void);
+
+/* What a recording knows of a binary. Only the path is needed. */
+struct binary_request {
+    const char *path;
+    const char *root; /* A folder that stands for "/", or NULL. */
+    struct span build_id;
+    /* Without a build id or a root, these tell whether the path still leads to the same file. */
+    uint64_t inode;
+    time_t recorded_at;
+    bool is_of_running_kernel; /* Without a build id, "[vdso]" is then this process's own. */
+};
+
+enum binary_state {
+    BINARY_MISSING,
+    BINARY_REPLACED, /* The path leads to another build, which is not used. */
+    BINARY_FOUND
+};
+
+struct binary;
+
+/* NULL when memory runs out. A binary that was not found has an answer to nothing. */
+struct binary *binary_open(const struct binary_request *request);
+void binary_close(struct binary *binary);
+
+enum binary_state binary_state(const struct binary *binary);
+bool binary_failed(const struct binary *binary);
+
+/* From an offset in the file to the address that its symbols go by, which the others take. */
+bool binary_address(const struct binary *binary, uint64_t offset, uint64_t *address);
+
+/* Both lend the symbol for the life of the binary, or return NULL. */
+const struct symbol *binary_symbol(struct binary *binary, uint64_t address);
+const struct symbol *binary_symbol_named(struct binary *binary, struct span name);
+
+/* A function of the source code, at one place in it. Its strings last as long as the binary. */
+struct source_frame {
+    const char *name; /* Perhaps mangled. */
+    const char *file; /* NULL if it is not known, or was not asked for. */
+    uint64_t line;
+};
+
+typedef VEC(struct source_frame) source_frame_vec;
+
+/* Replaces `frames` with the functions that DWARF has at an address: the innermost inlined one
+ * first, and last the one that holds them all. */
+void binary_source_frames(struct binary *binary, uint64_t address, bool with_lines,
+                          source_frame_vec *frames);
+
+/* Replaces `rules` with those for an address, or with none. */
+void binary_unwind_rules(struct binary *binary, uint64_t address, unwind_rule_vec *rules);
+
+#endif
