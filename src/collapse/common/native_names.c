@@ -54,6 +54,31 @@ struct span name_without_arguments(struct span name)
     return span_head(name, find_outside_brackets(name, starts_arguments));
 }
 
+/* What follows a list of arguments and its qualifiers, if that is a "::". Otherwise nothing. */
+static struct span after_arguments(struct span list)
+{
+    size_t at = 0;
+    for (size_t depth = 0; at < list.size && (depth || !at); at++)
+        depth += list.at[at] == '(' ? 1 : list.at[at] == ')' ? SIZE_MAX : 0;
+    struct span rest = span_from(list, at);
+    span_strip_prefix(&rest, " const");
+    span_strip_prefix(&rest, " volatile");
+    if (!span_strip_prefix(&rest, " &&"))
+        span_strip_prefix(&rest, " &");
+    return span_starts(rest, "::") ? rest : SPAN("");
+}
+
+struct span name_with_local_parts(struct span name, struct buffer *scratch)
+{
+    buffer_clear(scratch);
+    while (name.size) {
+        struct span part = name_without_arguments(name);
+        buffer_add(scratch, part);
+        name = after_arguments(span_from(name, part.size));
+    }
+    return buffer_span(scratch);
+}
+
 static bool starts_inlining_arrow(struct span name, size_t at)
 {
     return at > 0 && name.at[at - 1] != ' ' && span_starts(span_from(name, at), "->");

@@ -11,6 +11,10 @@ struct span name_without_offset(struct span name);
  * and belongs to neither "operator()" nor "(anonymous namespace)". */
 struct span name_without_arguments(struct span name);
 
+/* The same, but where "::" and a lambda or a local class follow the list, the list alone goes. The
+ * result may be lent from `scratch`. */
+struct span name_with_local_parts(struct span name, struct buffer *scratch);
+
 /* Takes the caller from "caller->inlined". An arrow inside brackets, after a space or in
  * "operator->" is part of a name. */
 struct span name_take_caller(struct span *chain);

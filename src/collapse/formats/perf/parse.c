@@ -1,6 +1,6 @@
 #include "collapse/formats/perf/parse.h"
 
-#include "collapse/common/native_names.h"
+#include "collapse/formats/perf/root.h"
 #include "util/utf8.h"
 
 void perf_parser_free(struct perf_parser *parser)
@@ -16,70 +16,56 @@ void perf_parser_free(struct perf_parser *parser)
  * that -F +insnlen puts below them has the form of a header. */
 static bool parse_header(struct span line, struct perf_header *header)
 {
-    if (span_starts(line, "\t") || span_starts(line, " ilen: ") || !perf_parse_header(line, header))
+    if (span_starts(line, "\t") || !perf_parse_header(line, header) ||
+        span_is(header->event, "insn"))
         return false;
     return header->time.size || header->event.size || !is_blank(line.at[0]);
 }
 
-static location_id process_location(struct perf_parser *parser)
+static struct location last_location(const struct perf_parser *parser)
 {
-    const struct perf_header *header = &parser->header;
-    struct buffer *name = &parser->name;
-    buffer_clear(name);
-    buffer_add(name, header->comm.size ? header->comm : SPAN("[unnamed]"));
-    buffer_replace(name, 0, ' ', '_');
-    buffer_replace(name, 0, ';', ':');
-    if (parser->style->shows_pid || parser->style->shows_tid) {
-        buffer_add_char(name, '-');
-        buffer_add(name, header->pid.size ? header->pid : SPAN("?"));
-    }
-    if (parser->style->shows_tid) {
-        buffer_add_char(name, '/');
-        buffer_add(name, header->tid.size ? header->tid : SPAN("?"));
-    }
-    parser->parsed.failed |= name->failed;
-    return symbols_add_named(&parser->parsed.symbols, buffer_span(name));
+    return symbols_location(&parser->parsed.symbols, vec_last(&parser->parsed.frames));
+}
+
+static bool has_frames(const struct perf_parser *parser)
+{
+    return parser->parsed.frames.count > parser->first_frame;
+}
+
+static void push_new_frame(struct perf_parser *parser, struct span key, struct perf_frame frame)
+{
+    struct new_frame new = {.frame = frame};
+    bool is_expanded = has_frames(parser) && parser->last_frame &&
+                       parser->last_frame->address == frame.address &&
+                       last_location(parser).is_inlined;
+    if (parser->style->inliner && !is_expanded)
+        inliner_look_up(parser->style->inliner, &new);
+    parser->last_frame =
+        frame_cache_push_new(parser->cache, key, &new, &parser->style->naming, &parser->parsed);
 }
 
 /* Where other text can stand, a first word in hex is not enough to make a frame. */
-static bool push_frames(struct perf_parser *parser, struct span line, bool may_be_other_text)
+static bool push_frame(struct perf_parser *parser, struct span line, bool may_be_other_text)
 {
     struct perf_frame frame;
-    const struct line_frames *frames = frame_cache_push_known(parser->cache, line, &parser->parsed);
-    if (!frames && perf_parse_frame(line, &frame) &&
-        (frame.module.size || frame.offset.size || !may_be_other_text))
-        frames = frame_cache_push_new(parser->cache, line, &frame, &parser->style->naming,
-                                      &parser->parsed);
-    if (frames) {
-        parser->ends_in_marker = frames->is_cut_marker;
-        parser->frame_line = parser->line;
-    }
-    return frames;
+    const struct known_frame *known = frame_cache_push_known(parser->cache, line, &parser->parsed);
+    if (known)
+        parser->last_frame = known;
+    else if (perf_parse_frame(line, &frame) &&
+             (frame.module.size || frame.offset.size || !may_be_other_text))
+        push_new_frame(parser, line, frame);
+    else
+        return false;
+    parser->frame_line = parser->line;
+    return true;
 }
 
-static bool is_skip_after_name(const struct perf_style *style, struct span name)
+/* A sample without a call chain has its one frame among the fields of its header. */
+static void push_header_frame(struct perf_parser *parser)
 {
-    for (const char *const *option = style->reader_options; *option; option++) {
-        struct span wanted = span_of(*option);
-        if (span_strip_prefix(&wanted, "skip-after=") &&
-            span_equal(name_without_arguments(wanted), name))
-            return true;
-    }
-    return false;
-}
-
-/* Drops the callers of the named frame nearest the leaf, and says whether there was one. */
-static bool skip_callers(struct perf_parser *parser)
-{
-    id_vec *frames = &parser->parsed.frames;
-    for (size_t i = parser->first_frame; i < frames->count; i++) {
-        struct span name = symbols_name(&parser->parsed.symbols, frames->at[i]);
-        if (is_skip_after_name(parser->style, name)) {
-            frames->count = i + 1;
-            return true;
-        }
-    }
-    return false;
+    struct span frame = has_frames(parser) ? SPAN("") : perf_find_frame(parser->header.rest);
+    if (frame.size)
+        push_frame(parser, frame, false);
 }
 
 static int64_t id_of(struct span text)
@@ -112,15 +98,14 @@ static void end_sample(struct perf_parser *parser)
         parsed->frames.count = parser->first_frame;
         return;
     }
-    if (parsed->frames.count == parser->first_frame)
-        push_frames(parser, header->rest, true);
+    push_header_frame(parser);
 
     struct record record = {.tag = symbols_add_string(&parsed->symbols, header->event)};
     record.tag |= header->period.size ? 0 : TAG_UNWEIGHED;
-    if (!parser->style->skips_callers || !skip_callers(parser)) {
-        parsed_push_frame(parsed, process_location(parser));
-        record.sample = (struct sample){.context = 1, .is_truncated = parser->ends_in_marker};
-    }
+    const struct known_frame *root = parser->last_frame;
+    bool ends_in_marker = root && root->is_unnamed && root->address == UINT64_MAX;
+    if (perf_push_root(parsed, parser->first_frame, header, &parser->style->naming, &parser->name))
+        record.sample = (struct sample){.context = 1, .is_truncated = ends_in_marker};
     parsed_add_record(parsed, record, LEAF_FIRST, &period, 1);
     parsed->failed |= !vec_push(&parser->origins, origin_of(header));
 }
@@ -128,31 +113,61 @@ static void end_sample(struct perf_parser *parser)
 static void begin_sample(struct perf_parser *parser, const struct perf_header *header)
 {
     bool is_java = span_starts(header->comm, "java");
-    parser->is_in_sample = !perf_is_record(header->event);
+    parser->is_in_sample = !perf_is_record(header->event) && !span_is(header->event, "metric");
     parser->header = *header;
     parser->cache = &parser->caches[is_java];
     parser->cache->is_java = is_java;
     parser->first_frame = parser->parsed.frames.count;
-    parser->ends_in_marker = false;
+    parser->last_frame = NULL;
+    parser->frame_line = parser->line;
+    parser->has_tabs = false;
 }
 
-/* Adds ":file.c:12" to the last frame. Without debug data perf prints "module[address]". */
+/* Adds ":file.c:12" to a name. Without debug data perf prints "module[address]". */
+static string_id name_with_source(struct perf_parser *parser, string_id name, struct span source)
+{
+    struct symbols *symbols = &parser->parsed.symbols;
+    if (span_is(symbols_string(symbols, name), PERF_UNKNOWN))
+        return name;
+    buffer_clear(&parser->name);
+    buffer_add(&parser->name, symbols_string(symbols, name));
+    buffer_add_char(&parser->name, ':');
+    for (; source.size; span_take(&source, ']'))
+        buffer_add(&parser->name, span_take(&source, '['));
+    parser->parsed.failed |= parser->name.failed;
+    return symbols_add_string(symbols, buffer_span(&parser->name));
+}
+
+/* -F +srcline puts "file.c:12" below each frame, and moves its "(inlined)" there. */
 static void add_source_line(struct perf_parser *parser, struct span source)
 {
-    struct parsed *parsed = &parser->parsed;
-    if (parsed->frames.count == parser->first_frame || parser->line != parser->frame_line + 1)
+    const struct perf_naming *naming = &parser->style->naming;
+    struct symbols *symbols = &parser->parsed.symbols;
+    if (parser->line != parser->frame_line + 1 || !perf_is_source_line(source))
         return;
-    struct span function = symbols_name(&parsed->symbols, vec_last(&parsed->frames));
-    if (span_is(function, "[unknown]"))
+    push_header_frame(parser);
+    parser->frame_line = 0;
+    source = span_trim(source);
+    bool is_inlined = span_strip_suffix(&source, " (inlined)");
+    if (!has_frames(parser) ||
+        !(is_inlined || naming->shows_source_lines || naming->keeps_call_sites))
         return;
-    buffer_clear(&parser->name);
-    buffer_add(&parser->name, function);
-    buffer_add_char(&parser->name, ':');
-    for (source = span_trim(source); source.size; span_take(&source, ']'))
-        buffer_add(&parser->name, span_take(&source, '['));
-    parsed->failed |= parser->name.failed;
-    vec_last(&parsed->frames) =
-        symbols_rename(&parsed->symbols, vec_last(&parsed->frames), buffer_span(&parser->name));
+
+    struct location location = last_location(parser);
+    struct function function = symbols_function(symbols, location.function);
+    struct span place = span_take_word(&(struct span){source.at, source.size});
+    size_t colon = span_find_last(place, ":");
+    uint64_t line = 0;
+    location.is_inlined |= is_inlined;
+    if (naming->shows_source_lines) {
+        function.name = name_with_source(parser, function.name, parser->has_tabs ? source : place);
+    } else if (naming->keeps_call_sites && span_to_unsigned(span_from(place, colon + 1), &line) &&
+               line) {
+        function.file = symbols_add_string(symbols, span_head(place, colon));
+        location.line = (int64_t)MIN(line, INT64_MAX);
+    }
+    location.function = symbols_add_function(symbols, function);
+    vec_last(&parser->parsed.frames) = symbols_add_location(symbols, location);
 }
 
 /* What perf prints between samples: blank lines, comments, and what -F +srccode or
@@ -165,8 +180,10 @@ static bool is_between_samples(struct span line)
 static void parse_line(struct perf_parser *parser, struct span line)
 {
     /* Nearly every line is a frame, so that comes first. */
-    if (parser->is_in_sample && span_starts(line, "\t") && push_frames(parser, line, false))
+    if (parser->is_in_sample && span_starts(line, "\t") && push_frame(parser, line, false)) {
+        parser->has_tabs = true;
         return;
+    }
     span_strip_prefix(&line, UTF8_BOM);
     struct perf_header header;
     if (parse_header(line, &header)) {
@@ -174,11 +191,12 @@ static void parse_line(struct perf_parser *parser, struct span line)
         begin_sample(parser, &header);
     } else if (is_between_samples(line)) {
         end_sample(parser);
-    } else if (parser->is_in_sample && push_frames(parser, line, !is_blank(line.at[0]))) {
+    } else if (parser->is_in_sample && push_frame(parser, line,
+                                                  parser->has_tabs || !is_blank(line.at[0]) ||
+                                                      perf_is_number_field(line))) {
         return;
     } else if (parser->is_in_sample && is_blank(line.at[0])) {
-        if (parser->style->naming.shows_source_lines)
-            add_source_line(parser, line);
+        add_source_line(parser, line);
     } else {
         damage_add(&parser->parsed.damage, parser->line, "'%.*s' belongs to no sample",
                    SPAN_QUOTE(span_trim(line)));

@@ -3,14 +3,11 @@
 #define COLLAPSE_FORMATS_PERF_PARSE_H
 
 #include "collapse/formats/perf/events.h"
-#include "collapse/formats/perf/frames.h"
+#include "collapse/formats/perf/inliner.h"
 
 struct perf_style {
     struct perf_naming naming;
-    bool shows_pid;
-    bool shows_tid;
-    const char *const *reader_options; /* For every "skip-after=NAME" among them. */
-    bool skips_callers;                /* There is one. */
+    struct inliner *inliner; /* NULL unless inlined functions are to be looked up. */
 };
 
 /* A record's tag is its event, as a string of the worker's, with this bit if it has no period. */
@@ -29,8 +26,9 @@ struct perf_parser {
     struct perf_header header;
     struct frame_cache *cache;
     size_t first_frame;
-    bool ends_in_marker;
-    uint64_t frame_line; /* Of the last frame, which one source line may follow. */
+    const struct known_frame *last_frame; /* NULL until the sample has one. */
+    uint64_t frame_line;                  /* Its line, which one source line may follow. */
+    bool has_tabs; /* The sample's frames are led by tabs, so no other line is one. */
 };
 
 void perf_parser_free(struct perf_parser *parser);

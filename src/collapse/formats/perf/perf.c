@@ -41,21 +41,6 @@ static void release_worker(void *worker)
     perf_parser_free(worker);
 }
 
-static struct perf_style style_of(const struct reading *reading, struct addr2line *inliner)
-{
-    return (struct perf_style){
-        .naming = {.keeps_addresses = reading->options->keep_call_sites,
-                   .shows_addresses = reading_option(reading, "addrs"),
-                   .keeps_rust_escapes = reading_option(reading, "raw-rust"),
-                   .shows_source_lines = reading_option(reading, "srcline"),
-                   .inliner = reading_option(reading, "inline") ? inliner : NULL},
-        .shows_pid = reading_option(reading, "pid"),
-        .shows_tid = reading_option(reading, "tid"),
-        .reader_options = reading->options->reader_options,
-        .skips_callers = reading_option(reading, "skip-after"),
-    };
-}
-
 static rk_status read_perf(struct reading *reading)
 {
     static const struct block_format format = {
@@ -65,18 +50,18 @@ static rk_status read_perf(struct reading *reading)
         .commit = commit_block,
         .release = release_worker,
     };
-    struct addr2line inliner = {.shows_places = reading_option(reading, "context")};
-    struct perf perf = {.reading = reading, .style = style_of(reading, &inliner)};
+    struct inliner inliner = {.root = reading_option(reading, "symfs"),
+                              .shows_places = reading_option(reading, "context")};
+    struct perf perf = {.reading = reading, .style.naming = perf_naming_of(reading)};
+    perf.style.inliner = reading_option(reading, "inline") ? &inliner : NULL;
     perf_events_begin(&perf.events, reading);
 
-    int threads = perf.style.naming.inliner ? 1 : reading->options->threads;
+    int threads = perf.style.inliner ? 1 : reading->options->threads;
     rk_status status = read_blocks(reading, &format, &perf, threads);
     perf_events_end(&perf.events);
-    if (inliner.is_missing)
-        reading_note(reading,
-                     "%s cannot be run, so inlined functions are not shown; install binutils",
-                     "addr2line");
-    profile_allocated(reading->profile, addr2line_close(&inliner));
+    if (perf.style.inliner && binary_support_missing())
+        reading_note(reading, "inlined functions are not shown: %s", binary_support_missing());
+    profile_allocated(reading->profile, inliner_close(&inliner));
     return status;
 }
 
@@ -92,9 +77,11 @@ static enum bid bid_perf(const struct head *head)
         bool is_indented = next.size && next.at > rest.at && next.at[-1] != '\n';
         bool has_chain = perf_parse_frame(span_take(&next, '\n'), &frame) &&
                          (frame.module.size || (is_indented && header.time.size));
-        bool has_frame = perf_parse_frame(header.rest, &frame) && frame.module.size;
-        if (has_chain ||
-            (header.time.size && (has_frame || (header.event.size && header.period.size))))
+        bool has_frame = perf_find_frame(header.rest).size;
+        /* A tracepoint has no period, but its name has two parts. */
+        bool has_event =
+            header.event.size && (header.period.size || span_contains(header.event, ":"));
+        if (has_chain || (header.time.size && (has_frame || has_event)))
             return BID_LIKELY;
     }
     return BID_NONE;
@@ -103,7 +90,7 @@ static enum bid bid_perf(const struct head *head)
 const struct reader perf_reader = {
     .name = "perf",
     .summary = "Linux perf: the text of `perf script`",
-    .options = "addrs context inline pid raw-rust skip-after srcline tid",
+    .options = "addrs context inline merge-lambdas pid raw-rust skip-after srcline symfs tid",
     .bid = bid_perf,
     .read = read_perf,
 };

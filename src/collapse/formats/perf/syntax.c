@@ -5,6 +5,9 @@
 /* The kernel allows 15 bytes for a name. Other tools that write this format allow more. */
 enum { MOST_WORDS_IN_COMM = 16 };
 
+/* perf aligns addresses and most other numbers to the right of this many columns. */
+enum { FIELD_WIDTH = 16 };
+
 static bool is_id(struct span word)
 {
     span_strip_prefix(&word, "-");
@@ -97,6 +100,22 @@ static struct span take_word_if(struct words *words, bool (*test)(struct span))
     return word;
 }
 
+/* From the start of the blanks before a word of `text` to the end of that text. */
+static struct span from_blanks_before(struct span word, struct span text)
+{
+    const char *start = word.at;
+    while (start > text.at && is_blank(start[-1]))
+        start--;
+    return span_between(start, text.at + text.size);
+}
+
+/* Whether a word of `text` is a sample's address, which has a blank before its 16 columns. */
+static bool is_address_field(struct span word, struct span text)
+{
+    return span_all(word, is_hex_digit) &&
+           word.at + word.size - from_blanks_before(word, text).at > FIELD_WIDTH;
+}
+
 /* Whether `text` is all that follows the process name. */
 static bool parse_fields(struct span text, struct perf_header *header)
 {
@@ -115,7 +134,12 @@ static bool parse_fields(struct span text, struct perf_header *header)
     header->period = take_word_if(&words, is_period);
     header->event = take_word_if(&words, is_event);
     span_strip_suffix(&header->event, ":");
-    header->rest = words.next.size ? span_between(words.next.at, text.at + text.size) : SPAN("");
+    struct span first = words.next;
+    if (header->period.size && !header->event.size && is_address_field(header->period, text)) {
+        first = header->period;
+        header->period = SPAN("");
+    }
+    header->rest = first.size ? from_blanks_before(first, text) : SPAN("");
 
     /* The fewer fields say that this is a header, the less else the line may hold. */
     if (!header->comm.size || !header->tid.size)
@@ -152,6 +176,7 @@ static struct span take_module(struct span *line)
         if (at > 0 && line->at[at - 1] != ' ')
             break;
         struct span module = span_between(line->at + at + 1, line->at + line->size - 1);
+        module = name_without_offset(module);
         span_strip_suffix(&module, " (deleted)");
         *line = span_trim_right(span_head(*line, at));
         return module;
@@ -162,12 +187,83 @@ static struct span take_module(struct span *line)
 bool perf_parse_frame(struct span line, struct perf_frame *frame)
 {
     struct span address = span_take_word(&line);
+    /* A tab follows the address of an instruction that -F +brstackinsn lists. */
+    bool is_instruction = line.size && address.at[address.size] == '\t' &&
+                          address.size == FIELD_WIDTH && address.at[0] == '0';
     span_strip_prefix(&address, "0x");
-    if (!span_to_hex(address, &frame->address))
+    if (is_instruction || !span_to_hex(address, &frame->address))
         return false;
     line = span_trim_right(line);
     frame->module = take_module(&line);
     frame->symbol = name_without_offset(line);
     frame->offset = span_from(line, frame->symbol.size);
     return true;
+}
+
+/* Where the last " (module)" in some fields ends, or 0 if there is none. */
+static size_t end_of_module(struct span fields)
+{
+    size_t end = 0;
+    size_t depth = 0;
+    for (size_t at = 1; at + 1 < fields.size + (depth > 0); at++) {
+        const char *c = &fields.at[at];
+        if (*c == '(' && (depth || (c[-1] == ' ' && (c[1] == '/' || c[1] == '['))))
+            depth++;
+        else if (*c == ')' && depth && --depth == 0)
+            end = at + 1;
+    }
+    return end;
+}
+
+static bool is_page_size(struct span word)
+{
+    return span_is(word, "N/A") || (word.size && is_digit(word.at[0]));
+}
+
+/* Without a module to end it, a symbol ends at its offset, or where a later field begins. */
+static struct span without_later_fields(struct span frame)
+{
+    static const char *const fields[] = {"  ", " ABI:", " ilen: ", " insn: ", "\t"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        frame = span_head(frame, span_find(frame, fields[i]));
+    size_t offset = span_find(frame, "+0x");
+    if (offset == SPAN_NOT_FOUND)
+        return frame;
+    return span_head(
+        frame,
+        offset + span_take_word(&(struct span){frame.at + offset, frame.size - offset}).size);
+}
+
+struct span perf_find_frame(struct span fields)
+{
+    size_t end = end_of_module(fields);
+    fields = end ? span_head(fields, end) : fields;
+    /* A data address has the same form, but the instruction's comes last. */
+    struct span frame = SPAN("");
+    for (struct span rest = fields; rest.size;) {
+        struct span word = span_take_word(&rest);
+        if (rest.size && is_address_field(word, fields) && rest.at == word.at + word.size + 1 &&
+            !is_page_size(span_take_word(&(struct span){rest.at, rest.size})))
+            frame = span_between(word.at, fields.at + fields.size);
+    }
+    if (frame.size)
+        return end || span_ends(frame, ")") ? frame : without_later_fields(frame);
+
+    /* Other tools, and mail programs, do not keep to the columns. */
+    struct perf_frame parts;
+    bool is_frame = perf_parse_frame(fields, &parts) && (parts.module.size || parts.offset.size);
+    return is_frame ? span_trim(fields) : SPAN("");
+}
+
+bool perf_is_number_field(struct span line)
+{
+    struct span word = span_take_word(&(struct span){line.at, line.size});
+    return word.at + word.size - line.at == FIELD_WIDTH;
+}
+
+bool perf_is_source_line(struct span line)
+{
+    return !perf_is_number_field(line) && !span_starts(line, " ABI:") &&
+           !span_contains(line, " insn: ") && !span_starts(line, " ilen: ") &&
+           !span_starts(line, "\t IPC: ") && (span_contains(line, ":") || span_contains(line, "["));
 }

@@ -14,7 +14,9 @@ struct perf_header {
     struct span time;
     struct span period;
     struct span event;
-    struct span rest; /* A tracepoint's arguments, or the one frame of a sample without a chain. */
+    /* With the blanks before it: a tracepoint's arguments, further fields, and among those the one
+     * frame of a sample without a chain. */
+    struct span rest;
 };
 
 /* "address symbol[+offset] [(module)]" */
@@ -28,6 +30,15 @@ struct perf_frame {
 /* False for a comment, though a name too may start with "#". */
 bool perf_parse_header(struct span line, struct perf_header *header);
 bool perf_parse_frame(struct span line, struct perf_frame *frame);
+
+/* The part of a header's `rest` that is a frame, or nothing. */
+struct span perf_find_frame(struct span fields);
+
+/* Whether a line starts with a number in 16 columns, as the physical address below a chain does. */
+bool perf_is_number_field(struct span line);
+
+/* Whether a line has the form of "  file.c:12" or "  module[1f00]". */
+bool perf_is_source_line(struct span line);
 
 /* A header's time as nanoseconds. False if it has none. */
 bool perf_parse_time(struct span text, uint64_t *time);
