@@ -1,0 +1,35 @@
+/* The fields of a sample record, and the trailer of the kernel's other records. Which of them a
+ * record has, its event says. */
+#ifndef COLLAPSE_FORMATS_PERF_DATA_SAMPLE_H
+#define COLLAPSE_FORMATS_PERF_DATA_SAMPLE_H
+
+#include "collapse/formats/perf/events.h"
+#include "collapse/formats/perf_data/description.h"
+
+/* The spans point into the record, and are empty for what it does not have. */
+struct raw_sample {
+    struct perf_origin origin; /* Without the thread's name. */
+    enum cpu_mode mode;
+    uint64_t ip;
+    uint64_t period;
+    struct span counters; /* Each starts with a running total. */
+    size_t counter_words;
+    size_t id_word; /* Where each has its id. */
+    struct span chain;
+    struct span registers; /* The user's, in the order of the event's bits. */
+    bool is_32_bit;
+    struct span stack; /* The valid part of the copy, from the stack pointer up. */
+};
+
+/* The event of one of the kernel's records, or NULL if it names none that is known. */
+const struct event *event_of(const struct description *description,
+                             const struct perf_record *record);
+
+/* A record's thread and time, without the rest of its fields. */
+struct perf_origin origin_of_record(const struct event *event, const struct perf_record *record);
+
+/* False if the record is too short for its fields. */
+bool parse_sample(const struct event *event, const struct perf_record *record,
+                  struct raw_sample *sample);
+
+#endif

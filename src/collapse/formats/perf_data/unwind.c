@@ -1,0 +1,301 @@
+#include "collapse/formats/perf_data/unwind.h"
+
+/* A copy has at most 64 KiB, and nearly every frame takes a word of it. */
+enum { MOST_FRAMES = 8192 + 16, MOST_CACHED_PLACES = 256 * 1024, DEEPEST_EXPRESSION = 16 };
+
+/* Registers by their DWARF numbers, and `perf_pc` by perf's. */
+struct register_set {
+    uint8_t perf_numbers[REGISTER_COUNT];
+    unsigned count;
+    unsigned perf_pc;
+    unsigned sp;
+    unsigned fp;
+};
+
+static const struct register_set X86_64 = {
+    {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
+    .count = 17,
+    .perf_pc = 8,
+    .sp = 7,
+    .fp = 6};
+static const struct register_set ARM64 = {{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                           11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                           22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
+                                          .count = 32,
+                                          .perf_pc = 32,
+                                          .sp = 31,
+                                          .fp = 29};
+
+enum { ARM64_LINK = 30 };
+
+/* The state of a thread in one frame. */
+struct walk {
+    const struct register_set *set;
+    struct span stack;
+    uint64_t stack_start;
+    uint64_t address_mask;
+    uint64_t registers[REGISTER_COUNT];
+    uint64_t pc;
+    bool is_after_call;
+};
+
+enum progress { STEP_TAKEN, STEP_OUTERMOST, STEP_FAILED };
+
+void unwinder_free(struct unwinder *unwinder)
+{
+    vec_free(&unwinder->frames);
+    intern_free(&unwinder->places);
+    vec_free(&unwinder->rules_of_place);
+    vec_free(&unwinder->rules);
+    vec_free(&unwinder->found);
+}
+
+enum processor processor_of(enum processor stated, uint64_t recorded_registers)
+{
+    const uint64_t x86_64 = 0xff0fff;
+    const uint64_t arm64 = 0x1ffffffff;
+    const uint64_t arm64_vector_size = (uint64_t)1 << 46;
+    return stated != PROCESSOR_UNSTATED                         ? stated
+           : recorded_registers == x86_64                       ? PROCESSOR_X86_64
+           : (recorded_registers & ~arm64_vector_size) == arm64 ? PROCESSOR_ARM64
+                                                                : PROCESSOR_OTHER;
+}
+
+/* 0 if the sample does not have it. */
+static uint64_t recorded_register(const struct placed_sample *sample, unsigned perf_number)
+{
+    uint64_t recorded = sample->event.user_registers;
+    uint64_t bit = (uint64_t)1 << perf_number;
+    size_t index = (size_t)__builtin_popcountll(recorded & (bit - 1));
+    return recorded & bit ? word_at(sample->raw.registers, index) : 0;
+}
+
+/* arm64 signs a return address in the bits that no address uses. How many those are depends on the
+ * kernel, but a stack or a library lies near the top of the others. */
+static uint64_t mask_of_addresses(const struct placed_sample *sample)
+{
+    const struct address_space *space = sample->user;
+    if (sample->processor != PROCESSOR_ARM64 || !space || !space->maps.count)
+        return UINT64_MAX;
+    return UINT64_MAX >> __builtin_clzll(vec_last(&space->maps).end);
+}
+
+static struct kept_rules rules_at(struct unwinder *unwinder, struct module_place place)
+{
+    uint32_t id = intern_find(&unwinder->places, BYTES_OF(place));
+    if (id)
+        return unwinder->rules_of_place.at[id];
+    if (intern_count(&unwinder->places) > MOST_CACHED_PLACES) {
+        intern_free(&unwinder->places);
+        unwinder->rules.count = 0;
+    }
+    unwind_rule_vec *found = &unwinder->found;
+    struct kept_rules kept = {.first = (uint32_t)unwinder->rules.count};
+    kept.is_of_missing_binary = !module_unwind_rules(place, found);
+    kept.count = (uint32_t)found->count;
+    for (size_t i = 0; i < found->count; i++)
+        unwinder->failed |= !vec_push(&unwinder->rules, found->at[i]);
+    if (unwinder->failed ||
+        !vec_extend(&unwinder->rules_of_place, intern_count(&unwinder->places) + 1) ||
+        !(id = intern_add(&unwinder->places, BYTES_OF(place)))) {
+        unwinder->failed = true;
+        return (struct kept_rules){0};
+    }
+    return unwinder->rules_of_place.at[id] = kept;
+}
+
+/* Leaves the word as it is if the address is outside the copy. perf never reads the copy's last
+ * word, and so neither does this: its text then cuts every stack at the same frame. */
+static bool load(const struct walk *walk, uint64_t address, uint64_t *word)
+{
+    uint64_t offset = address - walk->stack_start;
+    if (offset >= walk->stack.size || walk->stack.size - offset <= WORD_SIZE)
+        return false;
+    memcpy(word, walk->stack.at + offset, WORD_SIZE);
+    return true;
+}
+
+/* The stack machine that runs one frame's rules. */
+struct evaluation {
+    uint64_t values[DEEPEST_EXPRESSION];
+    unsigned depth;  /* It wraps round, so that damaged rules stay inside the array. */
+    bool is_unknown; /* The expression so far needed memory that is not in the copy. */
+    uint64_t cfa;
+    uint32_t lost; /* One bit for each register whose value in the caller could not be found. */
+    uint64_t caller[REGISTER_COUNT];
+};
+
+static void push(struct evaluation *evaluation, uint64_t value)
+{
+    evaluation->values[evaluation->depth++ % DEEPEST_EXPRESSION] = value;
+}
+
+static uint64_t pop(struct evaluation *evaluation)
+{
+    return evaluation->values[--evaluation->depth % DEEPEST_EXPRESSION];
+}
+
+static uint64_t combine(enum rule_code code, uint64_t left, uint64_t right)
+{
+    switch (code) {
+    case RULE_ADD:
+        return left + right;
+    case RULE_SUBTRACT:
+        return left - right;
+    case RULE_MULTIPLY:
+        return left * right;
+    case RULE_AND:
+        return left & right;
+    case RULE_SHIFT_LEFT:
+        return right < 64 ? left << right : 0;
+    default:
+        return (int64_t)left >= (int64_t)right;
+    }
+}
+
+static void evaluate(struct evaluation *evaluation, const struct walk *walk,
+                     struct unwind_rule rule)
+{
+    uint64_t value = 0;
+    switch (rule.code) {
+    case RULE_PUSH:
+        push(evaluation, rule.operand);
+        break;
+    case RULE_PUSH_REGISTER:
+        push(evaluation, walk->registers[rule.number] + rule.operand);
+        break;
+    case RULE_PUSH_CFA:
+        push(evaluation, evaluation->cfa);
+        break;
+    case RULE_LOAD:
+        evaluation->is_unknown |= !load(walk, pop(evaluation), &value);
+        push(evaluation, value);
+        break;
+    case RULE_DROP:
+        pop(evaluation);
+        break;
+    case RULE_SET_CFA:
+        evaluation->cfa = evaluation->is_unknown ? 0 : pop(evaluation);
+        evaluation->caller[walk->set->sp] = evaluation->cfa;
+        break;
+    case RULE_SET_REGISTER:
+        if (evaluation->is_unknown)
+            evaluation->lost |= 1U << rule.number;
+        else
+            evaluation->caller[rule.number] = pop(evaluation);
+        evaluation->is_unknown = false;
+        break;
+    default:
+        value = pop(evaluation);
+        push(evaluation, combine(rule.code, pop(evaluation), value));
+    }
+}
+
+static enum progress step_by_rules(struct walk *walk, const struct unwind_rule *rules)
+{
+    struct evaluation evaluation = {0};
+    memcpy(evaluation.caller, walk->registers, sizeof walk->registers);
+    bool is_signal_frame = false;
+    for (; rules->code != RULE_RETURN; rules++) {
+        /* A register whose slot lies below the copy has been popped, and holds the value again. */
+        if (rules->code == RULE_SAVED_AT)
+            evaluation.lost |= (uint32_t)!load(walk, evaluation.cfa + rules->operand,
+                                               &evaluation.caller[rules->number])
+                               << rules->number;
+        else if (rules->code == RULE_SIGNAL_FRAME)
+            is_signal_frame = true;
+        else if (rules->code == RULE_OUTERMOST)
+            return STEP_OUTERMOST;
+        else
+            evaluate(&evaluation, walk, *rules);
+    }
+
+    uint64_t sp = walk->registers[walk->set->sp];
+    uint64_t pc = evaluation.caller[rules->number] & walk->address_mask;
+    bool is_popped = walk->set == &ARM64 && !walk->is_after_call && evaluation.cfa == sp;
+    /* Only a frame that was interrupted can take no room on the stack. */
+    bool advances = evaluation.cfa > sp || (evaluation.cfa == sp && !walk->is_after_call);
+    if ((evaluation.lost >> rules->number & 1 && !is_popped) || !(advances || is_signal_frame))
+        return STEP_FAILED;
+    memcpy(walk->registers, evaluation.caller, sizeof walk->registers);
+    walk->pc = pc;
+    walk->is_after_call = !is_signal_frame;
+    return pc ? STEP_TAKEN : STEP_OUTERMOST;
+}
+
+/* Code without rules, such as a JIT's, mostly keeps a frame pointer. A thread starts with none. */
+static enum progress step_by_frame_pointer(struct walk *walk)
+{
+    uint64_t *fp = &walk->registers[walk->set->fp];
+    uint64_t *sp = &walk->registers[walk->set->sp];
+    uint64_t frame = *fp;
+    if (!frame)
+        return STEP_OUTERMOST;
+    if (frame < *sp || frame % WORD_SIZE || !load(walk, frame + WORD_SIZE, &walk->pc) ||
+        !load(walk, frame, fp))
+        return STEP_FAILED;
+    *sp = frame + 2 * sizeof frame;
+    walk->pc &= walk->address_mask;
+    walk->is_after_call = true;
+    return STEP_TAKEN;
+}
+
+static enum progress take_step(struct unwinder *unwinder, struct walk *walk,
+                               struct unwound_frame *frame)
+{
+    struct kept_rules kept = rules_at(unwinder, frame->place);
+    /* Guessing at a frame pointer there could pass over callers, and nobody would know. */
+    if (kept.is_of_missing_binary)
+        return STEP_FAILED;
+    if (!kept.count)
+        return step_by_frame_pointer(walk);
+    const struct unwind_rule *rules = &unwinder->rules.at[kept.first];
+    /* A signal handler returns to the first instruction of this frame, not to after a call. */
+    frame->place.offset += rules->code == RULE_SIGNAL_FRAME && walk->is_after_call;
+    return step_by_rules(walk, rules);
+}
+
+bool unwind(struct unwinder *unwinder, const struct placed_sample *sample)
+{
+    struct walk walk = {.set = sample->processor == PROCESSOR_ARM64 ? &ARM64 : &X86_64,
+                        .stack = sample->raw.stack,
+                        .address_mask = mask_of_addresses(sample)};
+    for (unsigned i = 0; i < walk.set->count; i++)
+        walk.registers[i] = recorded_register(sample, walk.set->perf_numbers[i]);
+    walk.pc = recorded_register(sample, walk.set->perf_pc);
+    walk.stack_start = walk.registers[walk.set->sp];
+
+    enum progress step = STEP_TAKEN;
+    for (unwinder->frames.count = 0; step == STEP_TAKEN && unwinder->frames.count < MOST_FRAMES;) {
+        uint64_t address = walk.pc - walk.is_after_call;
+        const struct code_map *map = space_find(sample->user, address);
+        if (!map || map->is_left_behind)
+            return false;
+        struct unwound_frame frame = {
+            place_in(map, address),
+            {walk.is_after_call ? walk.pc : 0, walk.registers[walk.set->sp]}};
+        step = sample->raw.is_32_bit ? STEP_FAILED : take_step(unwinder, &walk, &frame);
+        if (!vec_push(&unwinder->frames, frame)) {
+            unwinder->failed = true;
+            return false;
+        }
+    }
+    return step == STEP_OUTERMOST;
+}
+
+uint64_t caller_in_link_register(struct unwinder *unwinder, const struct placed_sample *sample,
+                                 uint64_t leaf)
+{
+    bool may_have_link = sample->processor == PROCESSOR_ARM64 && !sample->raw.is_32_bit;
+    uint64_t link = may_have_link ? recorded_register(sample, ARM64_LINK) : 0;
+    const struct code_map *map = link ? space_find(sample->user, leaf) : NULL;
+    if (!map)
+        return 0;
+    struct kept_rules kept = rules_at(unwinder, place_in(map, leaf));
+    for (uint32_t i = 0; i < kept.count; i++) {
+        struct unwind_rule rule = unwinder->rules.at[kept.first + i];
+        if (rule.code == RULE_OUTERMOST || (rule.code != RULE_RETURN && rule.number == ARM64_LINK))
+            return 0;
+    }
+    return kept.count ? link & mask_of_addresses(sample) : 0;
+}
