@@ -106,6 +106,7 @@ static void add_step(struct step_reader *reader, size_t sample, uint32_t continu
     observation.sample = stored->sample;
     observation.sample.lane = reader->lane;
     observation.continues = true_continues(reader, stored, continues);
+    observation.limits_calls = true;
     recording_add(decoder->profile, &observation);
     reader->last = stored;
 }

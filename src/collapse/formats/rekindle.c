@@ -74,6 +74,7 @@ static rk_status read_document(struct document *document, struct buffer *bytes)
 static rk_status read_rekindle(struct reading *reading)
 {
     reading->traits.knows_calls = true;
+    reading->traits.counts_from_start = true;
     struct document document = {.reading = reading};
     struct buffer bytes = {0};
     rk_status status = read_document(&document, &bytes);
