@@ -11,39 +11,50 @@
  * @property {Int32Array} name Indexes of names, in which order they also sort.
  * @property {Float64Array} total
  * @property {Float64Array} baseline
- * @property {Float64Array} guessed Of the total and the baseline together,
- * @property {Float64Array} weak and the part of that which is doubtful.
+ * @property {Float64Array[]} details Further sums, as DETAIL names them. Most trees have none.
+ * @property {Uint8Array | null} isGuessed Set if guessed frames are nodes of their own. The details
+ *   then cover all the repaired samples of a node, and count only where it is guessed.
  * @property {Geometry | null} geometry Set if the nodes come with their places.
  * @property {Element[] | null} elements The frames of the file, if the nodes were read from them.
  */
 
 /**
- * In the units of the weights.
+ * Along the axis, which in a graph measures weight.
  * @typedef {object} Geometry
  * @property {Float64Array} start
  * @property {Float64Array} width
  * @property {Int32Array} lane
+ * @property {Int32Array} splitCall A number that the parts of one call share, or 0.
  */
 
-/** The arrays that add up when nodes merge. */
-export const SUMS = /** @type {const} */ (['total', 'baseline', 'guessed', 'weak']);
+export const DETAIL = {
+  // These are parts of the total and the baseline together.
+  guessed: 0,
+  weak: 1,
+  // The part of the total in which the function has no recorded frame, here or further in.
+  onlyGuessed: 2,
+  // The part of the total that belongs to frames which the file does not have.
+  undrawn: 3,
+  // The guessed part again, with one sum for each kind of evidence.
+  firstEvidence: 4,
+};
 
 /**
  * A tree of just a root, with room for `capacity` nodes.
  * @param {number} capacity
- * @param {boolean} hasGeometry
+ * @param {number} detailCount
  * @returns {Calls}
  */
-export function newCalls(capacity, hasGeometry) {
+export function newCalls(capacity, detailCount) {
   return {
     count: 1,
     parent: new Int32Array(capacity),
     name: new Int32Array(capacity),
     total: new Float64Array(capacity),
     baseline: new Float64Array(capacity),
-    guessed: new Float64Array(capacity),
-    weak: new Float64Array(capacity),
-    geometry: hasGeometry ? newGeometry(capacity) : null,
+    details: Array.from({ length: detailCount }, () => new Float64Array(capacity)),
+    isGuessed: null,
+    geometry: null,
     elements: null,
   };
 }
@@ -57,7 +68,26 @@ export function newGeometry(capacity) {
     start: new Float64Array(capacity),
     width: new Float64Array(capacity),
     lane: new Int32Array(capacity),
+    splitCall: new Int32Array(capacity),
   };
+}
+
+/**
+ * @param {Calls} calls
+ * @param {number} detail
+ * @param {number} node
+ */
+export function detailOf({ details }, detail, node) {
+  return details[detail]?.[node] ?? 0;
+}
+
+/**
+ * The total and the baseline together.
+ * @param {Calls} calls
+ * @param {number} node
+ */
+export function sizeOf({ total, baseline }, node) {
+  return total[node] + baseline[node];
 }
 
 /**
@@ -80,16 +110,14 @@ function doubled(array) {
  */
 export function addCall(calls, parent, name) {
   if (calls.count === calls.parent.length) {
-    calls.parent = doubled(calls.parent);
-    calls.name = doubled(calls.name);
-    for (const sum of SUMS) calls[sum] = doubled(calls[sum]);
-    const old = calls.geometry;
-    if (old)
-      calls.geometry = {
-        start: doubled(old.start),
-        width: doubled(old.width),
-        lane: doubled(old.lane),
-      };
+    [calls.parent, calls.name] = [calls.parent, calls.name].map(doubled);
+    [calls.total, calls.baseline] = [calls.total, calls.baseline].map(doubled);
+    calls.details = calls.details.map(doubled);
+    const places = calls.geometry;
+    if (places) {
+      [places.start, places.width] = [places.start, places.width].map(doubled);
+      [places.lane, places.splitCall] = [places.lane, places.splitCall].map(doubled);
+    }
   }
   calls.parent[calls.count] = parent;
   calls.name[calls.count] = name;
@@ -142,4 +170,48 @@ export function pathTo({ parent }, node) {
   const path = [];
   for (; node; node = parent[node]) path.push(node);
   return path.reverse();
+}
+
+/** @param {{count: number, parent: Int32Array}} tree */
+export function depthsOf({ count, parent }) {
+  const depths = new Int32Array(count);
+  for (let node = 1; node < count; node++) depths[node] = depths[parent[node]] + 1;
+  return depths;
+}
+
+/**
+ * A node's children run from its item in `childStarts` to the next node's.
+ * @param {{count: number, parent: Int32Array}} tree
+ */
+export function listChildren({ count, parent }) {
+  const childStarts = new Int32Array(count + 1);
+  const children = new Int32Array(count);
+  for (let node = 1; node < count; node++) childStarts[parent[node]]++;
+  for (let node = 1; node <= count; node++) childStarts[node] += childStarts[node - 1];
+  for (let node = count - 1; node > 0; node--) children[--childStarts[parent[node]]] = node;
+  return { childStarts, children };
+}
+
+/**
+ * For each node, the nearest of its callers that has the same name, or 0.
+ * @param {Calls} calls
+ * @param {number} nameCount
+ * @param {{childStarts: Int32Array, children: Int32Array}} lists
+ */
+export function findRecursion(calls, nameCount, { childStarts, children } = listChildren(calls)) {
+  const outer = new Int32Array(calls.count);
+  const innermost = new Int32Array(nameCount);
+  // A negative item stands for leaving that node.
+  const pending = [0];
+  for (let node; (node = pending.pop()) !== undefined;) {
+    if (node < 0) {
+      innermost[calls.name[-node]] = outer[-node];
+      continue;
+    }
+    outer[node] = innermost[calls.name[node]];
+    innermost[calls.name[node]] = node;
+    if (node) pending.push(-node);
+    for (let i = childStarts[node]; i < childStarts[node + 1]; i++) pending.push(children[i]);
+  }
+  return outer;
 }

@@ -1,56 +1,79 @@
-// The colours of frames, chosen as src/layout/colors.c chooses them.
-import { changeOf } from './view.js';
+// The colours of frames, chosen as src/layout/colors.c and change.c choose them.
+import { changeOf } from './change.js';
+import { COLORS, MEASURES } from './settings.js';
+import { colorInFile } from './source.js';
+import { fixed } from './units.js';
 
+/** @import { Box } from './scene.js' */
 /** @import { Viewer } from './viewer.js' */
-
-const CHANGE_COLORS = { neutral: [230, 228, 224], more: [242, 90, 72], less: [74, 148, 240] };
-
-/**
- * @param {Viewer} viewer
- * @param {number} node
- */
-function colorOfChange({ settings, view }, node) {
-  const change = changeOf(view, node, settings.ownChange) * (settings.negate ? -1 : 1);
-  const strength = Math.sqrt(Math.min(Math.abs(change) / (view.largestChange || 1), 1));
-  const end = change > 0 ? CHANGE_COLORS.more : CHANGE_COLORS.less;
-  return `rgb(${CHANGE_COLORS.neutral.map((level, i) => Math.round(level + (end[i] - level) * strength)).join()})`;
-}
 
 /** @param {string} color As "rgb(r,g,b)". */
 function levelsOf(color) {
   return color.slice(4, -1).split(',').map(Number);
 }
 
-/**
- * A name's own colour is that of its narrowest frames. The file has the shades of one ramp only,
- * and the others deepen by as much.
- * @param {Viewer} viewer
- * @param {number} node
- */
-function colorOfWidth({ settings: { widthColors }, source, view }, node) {
-  const share = Math.min(view.geometry.width[node] / view.fullWidth, 1);
-  const narrow = levelsOf(widthColors[0]);
-  const wide = levelsOf(widthColors[Math.round(Math.sqrt(share) * (widthColors.length - 1))]);
-  const own = levelsOf(source.colors[view.calls.name[node]]);
-  return `rgb(${own.map((level, i) => Math.min(Math.max(level + wide[i] - narrow[i], 0), 255)).join()})`;
+/** @param {number[]} levels */
+function colorOfLevels(levels) {
+  return `rgb(${levels.map((level) => fixed(level, 0)).join()})`;
 }
 
 /**
  * @param {Viewer} viewer
  * @param {number} node
  */
-export function colorOf(viewer, node) {
-  const { matches, settings, source, view } = viewer;
+function colorOfChange(viewer, node) {
+  const { design, largestChange, negate } = viewer.settings;
+  const change = changeOf(viewer, node).real * (negate ? -1 : 1);
+  const size = Math.min(Math.abs(change), largestChange);
+  if (design.scalesToLargestChange) {
+    const pale = Math.trunc((MEASURES.PALEST_CHANGE * (largestChange - size)) / largestChange);
+    return colorOfLevels(
+      change ? (change > 0 ? [255, pale, pale] : [pale, pale, 255]) : [255, 255, 255],
+    );
+  }
+  if (!size) return COLORS.NEUTRAL_COLOR;
+  const faintest = design.standsAlone ? MEASURES.FAINTEST_CHANGE : 0;
+  const strength = faintest + (1 - faintest) * Math.sqrt(size / largestChange);
+  const end = levelsOf(change > 0 ? COLORS.GREW_COLOR : COLORS.SHRANK_COLOR);
+  return colorOfLevels(
+    levelsOf(COLORS.NEUTRAL_COLOR).map((level, i) => level + (end[i] - level) * strength),
+  );
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} node
+ */
+function plainColorOf(viewer, node) {
+  const { settings, source, view } = viewer;
   const name = view.calls.name[node];
-  if (node && matches?.ofName[name]) return settings.searchColor;
-  const drawn = view.calls.elements?.[node].children[1].getAttribute('fill');
-  if (drawn) return drawn;
-  const text = source.names[name];
-  if (text === '-' || text === '--') return source.colors[name];
-  if (settings.comparison !== 'none') return colorOfChange(viewer, node);
-  const goesByWidth =
-    settings.widthColors.length && source.isWhole && node && text !== '[truncated]';
-  return goesByWidth ? colorOfWidth(viewer, node) : source.colors[name];
+  const drawn = view.calls.elements?.[node];
+  if (drawn) return colorInFile(drawn);
+  if (settings.isDifferential && !/^--?$/.test(source.names[name]))
+    return colorOfChange(viewer, node);
+  // Where frames are shaded by width, a name's own colour is that of its narrowest.
+  const widest = source.isWhole && settings.widestColors[source.colors[name]];
+  if (!widest) return source.colors[name];
+  const shade = 1 - Math.sqrt(Math.min(view.geometry.width[node] / view.fullWidth, 1));
+  const narrow = levelsOf(source.colors[name]);
+  return colorOfLevels(
+    levelsOf(widest).map((level, i) => level + Math.trunc((narrow[i] - level) * shade)),
+  );
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Box} box
+ */
+export function colorOf(viewer, box) {
+  const { matches, settings, view } = viewer;
+  const isMatch = (box.band?.cycle ?? [box.node]).some(
+    (node) => node && matches?.ofName[view.calls.name[node]],
+  );
+  const color = isMatch ? settings.searchColor : plainColorOf(viewer, box.node);
+  return box.isSecond
+    ? colorOfLevels(levelsOf(color).map((level) => level * MEASURES.SECOND_SHADE))
+    : color;
 }
 
 /**

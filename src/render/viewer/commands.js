@@ -1,12 +1,10 @@
 // All that a user can ask for. Keys, buttons and the panel all go by this one table.
 import { pathTo } from './calls.js';
-import { htmlElement, part } from './dom.js';
+import { htmlElement } from './dom.js';
 import { visibleRange } from './scene.js';
-import { neighbouringMatch } from './search.js';
-import { isAmongCallers } from './state.js';
 import { childrenOf } from './view.js';
 import { NO_NODE } from './viewer.js';
-import { nameOf } from './words.js';
+import { functionOf, nameOf } from './words.js';
 
 /** @import { Point } from './overlay.js' */
 /** @import { Viewer } from './viewer.js' */
@@ -26,7 +24,7 @@ import { nameOf } from './words.js';
 async function copyText(viewer, text) {
   try {
     await navigator.clipboard.writeText(text);
-    part('details').textContent = `Copied: ${text}`;
+    viewer.say(`Copied: ${text}`);
   } catch {
     // Pages on plain HTTP have no clipboard, so the user copies it from a dialog.
     viewer.overlay.card.hidden = true;
@@ -41,7 +39,7 @@ async function copyText(viewer, text) {
  */
 function copyStack(viewer, node) {
   const stack = pathTo(viewer.view.calls, node).map((frame) => nameOf(viewer, frame));
-  copyText(viewer, (isAmongCallers(viewer.state) ? stack.reverse() : stack).join(';'));
+  copyText(viewer, (viewer.view.showsCallers ? stack.reverse() : stack).join(';'));
 }
 
 /**
@@ -52,7 +50,8 @@ function copyStack(viewer, node) {
 export function moveInTime(viewer, { factor = 1, about = 0.5, pan = 0 }) {
   const [from, to] = visibleRange(viewer);
   const full = viewer.view.fullWidth;
-  const size = Math.min(Math.max((to - from) * factor, Math.min(full, 1)), full);
+  const shortest = Math.min(full, viewer.settings.axis.finest);
+  const size = Math.min(Math.max((to - from) * factor, shortest), full);
   const start = Math.min(
     Math.max(from + (to - from) * (about + pan) - size * about, 0),
     full - size,
@@ -100,6 +99,15 @@ function stepBack(viewer) {
   );
 }
 
+/**
+ * The lane of a frame, or for the root every lane.
+ * @param {Viewer} viewer
+ * @param {number} node
+ */
+function lanesOf({ view }, node) {
+  return node || !view.isChart ? [view.geometry.lane[node]] : [...view.lanes.keys()];
+}
+
 /** @type {(viewer: Viewer, node: number) => boolean} */
 const isFunction = (_, node) => node > 0;
 /** @type {(viewer: Viewer) => boolean} */
@@ -112,27 +120,27 @@ export const COMMANDS = {
   zoom: {
     key: 'Enter',
     text: 'Zoom to the frame (or click it)',
-    run: (viewer, node) => viewer.change({ zoom: node, range: null }),
+    run: (viewer, node) => viewer.zoomTo(node),
   },
   reset: { key: 'Escape', text: 'Reset the zoom, then the view', run: stepBack },
   callees: {
     key: 'f',
     text: 'Focus: all its callees, merged',
     applies: isFunction,
-    run: (viewer, node) => viewer.change({ focus: nameOf(viewer, node), showsCallers: false }),
+    run: (viewer, node) => viewer.change({ focus: functionOf(viewer, node), showsCallers: false }),
   },
   callers: {
     key: 'c',
     text: 'Focus: all its callers',
     applies: isFunction,
-    run: (viewer, node) => viewer.change({ focus: nameOf(viewer, node), showsCallers: true }),
+    run: (viewer, node) => viewer.change({ focus: functionOf(viewer, node), showsCallers: true }),
   },
   hide: {
     key: 'h',
     text: 'Hide the function',
     applies: isFunction,
     run: (viewer, node) =>
-      viewer.change({ hidden: [...viewer.state.hidden, nameOf(viewer, node)] }),
+      viewer.change({ hidden: [...viewer.state.hidden, functionOf(viewer, node)] }),
   },
   copyName: {
     key: 'y',
@@ -151,13 +159,13 @@ export const COMMANDS = {
     key: 'n',
     text: 'Next match',
     applies: hasMatches,
-    run: (viewer) => viewer.select(neighbouringMatch(viewer, 1)),
+    run: (viewer) => viewer.goToMatch(1),
   },
   previousMatch: {
     key: 'N',
     text: 'Previous match',
     applies: hasMatches,
-    run: (viewer) => viewer.select(neighbouringMatch(viewer, -1)),
+    run: (viewer) => viewer.goToMatch(-1),
   },
   ignoreCase: {
     key: 'i',
@@ -169,8 +177,27 @@ export const COMMANDS = {
     text: '',
     run(viewer) {
       viewer.overlay.closeSearch();
-      viewer.change({ search: '' });
+      viewer.change({ search: '', picked: '' });
     },
+  },
+  endTyping: { key: '', text: '', run: (viewer) => viewer.overlay.input.blur() },
+  rows: {
+    key: 'e',
+    text: 'Show every row at full height, or not',
+    applies: (viewer) => viewer.settings.flattensRows,
+    run: (viewer, node) => viewer.toggleLanes(lanesOf(viewer, node)),
+  },
+  threads: {
+    key: 'a',
+    text: 'All threads, or the busiest',
+    applies: ({ source, view }) => source.isWhole && view.lanes.some((lane) => lane.isLeftOut),
+    run: (viewer) => viewer.change({ showsAllLanes: !viewer.state.showsAllLanes }),
+  },
+  table: {
+    key: 't',
+    text: 'Go to the table of functions',
+    applies: (viewer) => Boolean(viewer.table),
+    run: (viewer) => viewer.table?.bringIntoView(),
   },
   order: {
     key: 'o',
@@ -234,7 +261,7 @@ export const COMMANDS = {
  * @param {Command} command
  */
 export function runCommand(viewer, command, node = viewer.target()) {
-  viewer.overlay.panel.hidden = true;
+  viewer.overlay.closePanel();
   if (command.applies?.(viewer, node) ?? true) command.run(viewer, node);
 }
 
@@ -264,6 +291,5 @@ export function showPanel(viewer, node, point) {
     point ? htmlElement('strong', {}, nameOf(viewer, node)) : htmlElement('p', {}, advice),
     ...items,
   );
-  overlay.card.hidden = true;
-  overlay.showNear(overlay.panel, point ?? { x: innerWidth, y: 20 });
+  overlay.openPanel(point ?? { x: innerWidth, y: 20 });
 }

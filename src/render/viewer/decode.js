@@ -1,12 +1,15 @@
-// Reads the embedded profile. docs/svg.md defines the format.
+// Reads the embedded profile. docs/svg.md defines the format. A file has the script of the release
+// that wrote it, so only the latest version is read here.
+import { MEASURES } from './settings.js';
 
 /**
- * Entry 0 is the empty stack.
+ * Entry 0 is the empty stack, and each entry comes before its children.
  * @typedef {object} Entries
  * @property {number} count
  * @property {Int32Array} parent
  * @property {Int32Array} name
  * @property {Uint8Array} isGuessed
+ * @property {Int32Array | null} splitCall A number that the parts of one call share, or 0.
  */
 
 /**
@@ -14,18 +17,20 @@
  * @property {Int32Array} entry
  * @property {Int32Array} marker The name that its guessed frames replaced, or 0.
  * @property {Uint8Array} isWeak
+ * @property {Int8Array} evidence The kind that placed it, or NO_EVIDENCE.
  * @property {Float64Array} weight
  * @property {Float64Array} baseline
  */
 
 /**
- * @typedef {object} Steps
- * @property {number[]} sample
+ * @typedef {object} Lane
+ * @property {string} name With its id, or ''.
+ * @property {number[]} sample This and the rest have an item for each step.
  * @property {number[]} continues
- * @property {number[]} startsLane
  * @property {number[]} weight
  * @property {number[]} baseline
- * @property {number[]} start 0 where the chart has no times.
+ * @property {number[]} start In ticks. This and the next are empty if the chart has no times.
+ * @property {number[]} length
  */
 
 /**
@@ -34,10 +39,11 @@
  * @property {string[]} colors
  * @property {Entries} entries
  * @property {Samples} samples
- * @property {Steps | null} steps
+ * @property {Lane[] | null} lanes
  * @property {boolean} hasGuesses
  */
 
+export const NO_EVIDENCE = -1;
 const FLAG = {
   baseline: 1,
   counts: 4,
@@ -47,7 +53,6 @@ const FLAG = {
   splitCalls: 128,
   verdict: 256,
 };
-const WEAK_CONFIDENCE = 50;
 
 class ByteReader {
   /** @param {Uint8Array} bytes */
@@ -81,49 +86,81 @@ class ByteReader {
   text() {
     return this.decoder.decode(this.take(this.number()));
   }
+
+  /** @param {string} fields An "n" for each number to pass over, and a "t" for each text. */
+  skip(fields) {
+    for (const field of fields) {
+      const number = this.number();
+      if (field === 't') this.take(number);
+    }
+  }
 }
 
-/** @param {ByteReader} reader */
-function readEntries(reader) {
+/**
+ * The file lists a name again for each call of it that is drawn in parts. Here each name is listed
+ * once, and `places` leads from the file's list to this one.
+ * @param {ByteReader} reader
+ * @param {number} flags
+ */
+function readNames(reader, flags) {
+  const places = new Int32Array(reader.number());
+  const splitCalls = flags & FLAG.splitCalls ? new Int32Array(places.length) : null;
+  /** @type {string[]} */
+  const names = [];
+  for (let i = 0; i < places.length; i++) {
+    const name = reader.text();
+    if (!splitCalls || name !== names.at(-1)) names.push(name);
+    places[i] = names.length - 1;
+    if (splitCalls) splitCalls[i] = reader.number();
+  }
+  /** @type {string[]} */
+  const colors = [];
+  for (const place of places) colors[place] = `rgb(${reader.take(3).join()})`;
+  return { names, colors, places, splitCalls };
+}
+
+/**
+ * @param {ByteReader} reader
+ * @param {ReturnType<typeof readNames>} names
+ * @returns {Entries}
+ */
+function readEntries(reader, { places, splitCalls }) {
   const count = reader.number() + 1;
-  const entries = {
-    count,
-    parent: new Int32Array(count),
-    name: new Int32Array(count),
-    isGuessed: new Uint8Array(count),
-  };
+  const [parent, name] = [new Int32Array(count), new Int32Array(count)];
+  const isGuessed = new Uint8Array(count);
+  const splitCall = splitCalls && new Int32Array(count);
   for (let entry = 1; entry < count; entry++) {
-    let parent = entry - 1;
-    for (let up = reader.number(); up > 0; up--) parent = entries.parent[parent];
-    entries.parent[entry] = parent;
+    let above = entry - 1;
+    for (let up = reader.number(); up > 0; up--) above = parent[above];
+    parent[entry] = above;
   }
   for (let entry = 1; entry < count; entry++) {
     const frame = reader.number();
-    entries.name[entry] = Math.floor(frame / 2);
-    entries.isGuessed[entry] = frame % 2;
+    name[entry] = places[frame >>> 1];
+    isGuessed[entry] = frame & 1;
+    if (splitCall) splitCall[entry] = splitCalls[frame >>> 1];
   }
-  return entries;
+  return { count, parent, name, isGuessed, splitCall };
 }
 
 /**
  * @param {ByteReader} reader
  * @param {number} flags
+ * @param {Int32Array} places
  * @returns {Samples}
  */
-function readSamples(reader, flags) {
+function readSamples(reader, flags, places) {
   const count = reader.number();
-  const [entry, marker, isWeak] = [
-    new Int32Array(count),
-    new Int32Array(count),
-    new Uint8Array(count),
-  ];
+  const [entry, marker] = [new Int32Array(count), new Int32Array(count)];
+  const [isWeak, evidence] = [new Uint8Array(count), new Int8Array(count).fill(NO_EVIDENCE)];
   for (let i = 0, last = 0; i < count; i++) {
     entry[i] = last += reader.number();
     if (reader.number() % 2) {
-      marker[i] = reader.number();
-      reader.number();
-      isWeak[i] = Number(reader.number() < WEAK_CONFIDENCE);
-      reader.number();
+      marker[i] = places[reader.number()];
+      const isPlaced = reader.number() > 0;
+      isWeak[i] = Number(reader.number() < MEASURES.WEAK_CONFIDENCE);
+      const kind = reader.number();
+      if (isPlaced) evidence[i] = kind;
     }
   }
   const readColumn = () => new Float64Array(count).map(() => reader.signed());
@@ -132,36 +169,57 @@ function readSamples(reader, flags) {
   const baseline =
     flags & FLAG.baseline ? readColumn() : values.map((value) => Math.max(-value, 0));
   if (flags & FLAG.counts) readColumn();
-  return { entry, marker, isWeak, weight: values.map((value) => Math.max(value, 0)), baseline };
+  const weight = values.map((value) => Math.max(value, 0));
+  return { entry, marker, isWeak, evidence, weight, baseline };
+}
+
+/**
+ * As timeline_describe_lane() words it.
+ * @param {ByteReader} reader
+ */
+function readThread(reader) {
+  const [name, process, thread] = [reader.text(), reader.signed(), reader.signed()];
+  const id = thread === -1 ? process : thread;
+  if (id === -1) return name;
+  return name ? `${name} (${id})` : `thread ${id}`;
 }
 
 /**
  * @param {ByteReader} reader
  * @param {number} flags
- * @returns {Steps}
+ * @returns {Lane[]}
  */
-function readSteps(reader, flags) {
-  /** @type {Steps} */
-  const steps = { sample: [], continues: [], startsLane: [], weight: [], baseline: [], start: [] };
-  const clock =
-    flags & FLAG.times ? [reader.text(), ...[0, 0, 0, 0].map(() => reader.number())] : [];
-  const perDigit = Number(clock[4] ?? 0);
-  for (let lane = 0, lanes = reader.number(); lane < lanes; lane++) {
-    if (flags & FLAG.threads) [reader.text(), reader.number(), reader.number()];
-    for (let step = 0, count = reader.number(), end = 0; step < count; step++) {
-      steps.sample.push(reader.number());
-      steps.continues.push(Math.floor(reader.number() / 4));
-      steps.startsLane.push(Number(lane > 0 && step === 0));
+function readLanes(reader, flags) {
+  const hasTimes = Boolean(flags & FLAG.times);
+  if (hasTimes) reader.skip('tnn');
+  const [grain, perDigit] = hasTimes ? [reader.number(), reader.number()] : [0, 0];
+  return Array.from({ length: reader.number() }, () => {
+    const name = flags & FLAG.threads ? readThread(reader) : '';
+    /** @type {Lane} */
+    const lane = {
+      name,
+      sample: [],
+      continues: [],
+      weight: [],
+      baseline: [],
+      start: [],
+      length: [],
+    };
+    for (let left = reader.number(), end = 0; left > 0; left--) {
+      lane.sample.push(reader.number());
+      lane.continues.push(Math.floor(reader.number() / 4));
       const weight = reader.signed();
-      steps.weight.push(Math.max(weight, 0));
-      steps.baseline.push(flags & FLAG.baseline ? reader.signed() : 0);
+      lane.weight.push(Math.max(weight, 0));
+      lane.baseline.push(flags & FLAG.baseline ? reader.signed() : 0);
       if (flags & FLAG.counts) reader.signed();
-      const start = clock.length ? end + reader.number() : 0;
-      if (clock.length) end = start + reader.signed() + weight * perDigit;
-      steps.start.push(perDigit && start / perDigit);
+      if (!hasTimes) continue;
+      const start = end + reader.number();
+      end = start + reader.signed() + weight * perDigit;
+      lane.start.push(start * grain);
+      lane.length.push((end - start) * grain);
     }
-  }
-  return steps;
+    return lane;
+  });
 }
 
 /** @param {string} base64 */
@@ -178,24 +236,14 @@ export async function readEmbeddedProfile() {
   const chunks = [...document.querySelectorAll('metadata.rekindle-data')];
   if (!chunks.length) return null;
   const reader = new ByteReader(await unpack(chunks.map((chunk) => chunk.textContent).join('')));
-  // The version, the scale, and the sample type's name and unit are for other readers.
-  const [, flags] = [
-    reader.number(),
-    reader.number(),
-    reader.number(),
-    reader.text(),
-    reader.text(),
-  ];
-  for (const field of flags & FLAG.verdict ? 'nttntnnnn' : '')
-    reader[field === 't' ? 'text' : 'number']();
-  const names = Array.from({ length: reader.number() }, () => {
-    const name = reader.text();
-    if (flags & FLAG.splitCalls) reader.number();
-    return name;
-  });
-  const colors = names.map(() => `rgb(${reader.take(3).join()})`);
-  const entries = readEntries(reader);
-  const samples = readSamples(reader, flags);
-  const steps = flags & FLAG.chart ? readSteps(reader, flags) : null;
-  return { names, colors, entries, samples, steps, hasGuesses: entries.isGuessed.includes(1) };
+  // The settings have all that the viewer needs of the header, apart from its flags.
+  reader.skip('n');
+  const flags = reader.number();
+  reader.skip(flags & FLAG.verdict ? 'nttnttntnnnn' : 'ntt');
+  const list = readNames(reader, flags);
+  const entries = readEntries(reader, list);
+  const samples = readSamples(reader, flags, list.places);
+  const lanes = flags & FLAG.chart ? readLanes(reader, flags) : null;
+  const hasGuesses = entries.isGuessed.includes(1);
+  return { names: list.names, colors: list.colors, entries, samples, lanes, hasGuesses };
 }

@@ -1,7 +1,6 @@
 // Making and finding elements, in an SVG document as in an HTML one.
 
-/** Left and right of the frames. */
-export const MARGIN = 10;
+/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle */
 
 /**
  * @param {Element} element
@@ -51,4 +50,28 @@ export function pictureElement() {
 /** Whether the picture is inside our HTML page, and not a document of its own. */
 export function isInPage() {
   return pictureElement().parentNode !== document;
+}
+
+/**
+ * Moves the keyboard's focus to the next or the previous of some buttons, and stops at the ends.
+ * @param {NodeListOf<HTMLElement>} buttons
+ * @param {number} direction
+ */
+export function focusNeighbour(buttons, direction) {
+  const at = [...buttons].findIndex((button) => button === document.activeElement);
+  buttons[Math.min(Math.max(at + direction, 0), buttons.length - 1)]?.focus();
+}
+
+/**
+ * One element for any number of rectangles.
+ * @param {Rectangle[]} rectangles
+ * @param {Record<string, string | number>} attributes
+ */
+export function pathElement(rectangles, attributes) {
+  let d = '';
+  for (const { x, y, width, height } of rectangles) {
+    const [left, across] = [x, width].map((pixels) => Math.round(pixels * 100) / 100);
+    if (across > 0 && height > 0) d += `M${left} ${y}h${across}v${height}h${-across}z`;
+  }
+  return svgElement('path', { ...attributes, d });
 }

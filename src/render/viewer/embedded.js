@@ -1,8 +1,42 @@
-// Trees from the embedded profile.
-import { addCall, childFinder, newCalls, pathTo, sumUpwards } from './calls.js';
+// The graph of the embedded profile, and the profile as it was recorded.
+import { DETAIL, childFinder, findRecursion, newCalls, pathTo, sumUpwards } from './calls.js';
+import { NO_EVIDENCE } from './decode.js';
+import { TABLES } from './settings.js';
 
-/** @import { Calls, Geometry } from './calls.js' */
-/** @import { Profile, Steps } from './decode.js' */
+/** @import { Calls } from './calls.js' */
+/** @import { Lane, Profile } from './decode.js' */
+
+/** @param {Profile} profile */
+export function detailCountOf({ hasGuesses }) {
+  return hasGuesses ? DETAIL.firstEvidence + TABLES.evidence.length : 0;
+}
+
+/**
+ * Adds a weight to all the details that a repaired sample counts towards, but `onlyGuessed`.
+ * @param {Calls} calls
+ * @param {number} node
+ * @param {Profile} profile
+ * @param {{sample: number, size: number}} what
+ */
+export function addGuess({ details }, node, { samples }, { sample, size }) {
+  details[DETAIL.guessed][node] += size;
+  if (samples.isWeak[sample]) details[DETAIL.weak][node] += size;
+  if (samples.evidence[sample] !== NO_EVIDENCE)
+    details[DETAIL.firstEvidence + samples.evidence[sample]][node] += size;
+}
+
+/**
+ * Beside a guess, all frames go on that have the same names, unless a stack repeats.
+ * @param {Lane} lane
+ * @param {(number | null)[]} lost
+ */
+function recordedContinues({ continues, sample }, lost) {
+  return continues.map((count, step) => {
+    const [now, before] = [sample[step], sample[Math.max(step - 1, 0)]];
+    if (lost[now] === null && lost[before] === null) return count;
+    return now === before ? Math.max(count - (lost[now] ?? 0), 0) : Infinity;
+  });
+}
 
 /**
  * The same profile without its guessed frames, and with the markers that they replaced.
@@ -11,7 +45,7 @@ import { addCall, childFinder, newCalls, pathTo, sumUpwards } from './calls.js';
  */
 export function withoutGuesses(profile) {
   const { entries, samples } = profile;
-  const tree = newCalls(entries.count, false);
+  const tree = newCalls(entries.count, 0);
   const childOf = childFinder(tree);
   // For each sample, how many frames it loses, or null if it has no guess.
   /** @type {(number | null)[]} */
@@ -28,36 +62,30 @@ export function withoutGuesses(profile) {
     }
     return node;
   });
-  const recorded = {
-    count: tree.count,
-    parent: tree.parent,
-    name: tree.name,
-    isGuessed: new Uint8Array(tree.count),
-  };
-  const steps = profile.steps && {
-    ...profile.steps,
-    continues: recordedContinues(profile.steps, lost),
-  };
+  const { count, parent, name } = tree;
   return {
     ...profile,
-    entries: recorded,
+    entries: { count, parent, name, isGuessed: new Uint8Array(count), splitCall: null },
     samples: { ...samples, entry },
-    steps,
+    lanes:
+      profile.lanes?.map((lane) => ({ ...lane, continues: recordedContinues(lane, lost) })) ?? null,
     hasGuesses: false,
   };
 }
 
 /**
- * Beside a guess, all frames go on that have the same names, unless a stack repeats.
- * @param {Steps} steps
- * @param {(number | null)[]} lost
+ * A recorded frame of a function takes its weight from the guessed ones around it.
+ * @param {Calls} calls
+ * @param {Profile} profile
  */
-function recordedContinues({ continues, sample }, lost) {
-  return continues.map((count, step) => {
-    const [now, before] = [sample[step], sample[Math.max(step - 1, 0)]];
-    if (lost[now] === null && lost[before] === null) return count;
-    return now === before ? Math.max(count - (lost[now] ?? 0), 0) : 2 ** 31 - 1;
-  });
+function findOnlyGuessed(calls, { entries, names }) {
+  const outer = findRecursion(calls, names.length);
+  const recorded = new Float64Array(calls.count);
+  for (let node = calls.count - 1; node > 0; node--) {
+    if (!entries.isGuessed[node]) recorded[node] = calls.total[node];
+    recorded[outer[node]] += recorded[node];
+    calls.details[DETAIL.onlyGuessed][node] = calls.total[node] - recorded[node];
+  }
 }
 
 /**
@@ -65,65 +93,23 @@ function recordedContinues({ continues, sample }, lost) {
  * @param {Profile} profile
  * @returns {Calls}
  */
-function graphOf({ entries, samples, hasGuesses }) {
-  const calls = {
-    ...newCalls(entries.count, false),
-    count: entries.count,
-    parent: entries.parent,
-    name: entries.name,
-  };
-  samples.entry.forEach((entry, i) => {
-    calls.total[entry] += samples.weight[i];
-    calls.baseline[entry] += samples.baseline[i];
-    if (samples.isWeak[i]) calls.weak[entry] += samples.weight[i] + samples.baseline[i];
+export function graphOf(profile) {
+  const { entries, samples, hasGuesses } = profile;
+  const { count, parent, name } = entries;
+  const calls = { ...newCalls(count, detailCountOf(profile)), count, parent, name };
+  samples.entry.forEach((entry, sample) => {
+    calls.total[entry] += samples.weight[sample];
+    calls.baseline[entry] += samples.baseline[sample];
+    if (hasGuesses)
+      addGuess(calls, entry, profile, {
+        sample,
+        size: samples.weight[sample] + samples.baseline[sample],
+      });
   });
-  for (const values of [calls.total, calls.baseline, calls.weak]) sumUpwards(calls, values);
-  for (let node = 0; hasGuesses && node < calls.count; node++) {
-    if (entries.isGuessed[node]) calls.guessed[node] = calls.total[node] + calls.baseline[node];
-    else calls.weak[node] = 0;
+  for (const values of [calls.total, calls.baseline, ...calls.details]) sumUpwards(calls, values);
+  if (hasGuesses) {
+    calls.isGuessed = entries.isGuessed;
+    findOnlyGuessed(calls, profile);
   }
   return calls;
-}
-
-/**
- * One node for each call.
- * @param {Profile} profile
- * @param {Steps} steps
- */
-function chartOf({ entries, samples }, steps) {
-  const calls = newCalls(steps.sample.length + 1, true);
-  /** @type {number[]} */
-  const open = [];
-  let [lane, now] = [0, 0];
-  steps.sample.forEach((sample, step) => {
-    if (steps.startsLane[step]) [lane, now, open.length] = [lane + 1, 0, 0];
-    const frames = pathTo(entries, samples.entry[sample]);
-    const begin = Math.max(now, steps.start[step]);
-    const size = steps.weight[step] + steps.baseline[step];
-    now = begin + steps.weight[step];
-    open.length = Math.min(open.length, steps.continues[step], frames.length);
-    frames.forEach((frame, depth) => {
-      // Without its guesses, a stack may not have the frames that it was said to continue.
-      if (depth < open.length && calls.name[open[depth]] !== entries.name[frame])
-        open.length = depth;
-      const isNew = depth === open.length;
-      if (isNew) open.push(addCall(calls, open[depth - 1] ?? 0, entries.name[frame]));
-      const [node, geometry] = [open[depth], /** @type {Geometry} */ (calls.geometry)];
-      if (isNew) [geometry.start[node], geometry.lane[node]] = [begin, lane];
-      geometry.width[node] = now - geometry.start[node];
-      geometry.width[0] = Math.max(geometry.width[0], now);
-      if (entries.isGuessed[frame]) calls.guessed[node] += size;
-      if (entries.isGuessed[frame] && samples.isWeak[sample]) calls.weak[node] += size;
-    });
-    calls.total[open.at(-1) ?? 0] += steps.weight[step];
-    calls.baseline[open.at(-1) ?? 0] += steps.baseline[step];
-  });
-  sumUpwards(calls, calls.total);
-  sumUpwards(calls, calls.baseline);
-  return calls;
-}
-
-/** @param {Profile} profile */
-export function callsOfProfile(profile) {
-  return profile.steps ? chartOf(profile, profile.steps) : graphOf(profile);
 }

@@ -1,12 +1,12 @@
 // Starts the viewer.
 import { placeControls, prepareCanvas, wantedWidth } from './canvas.js';
 import { listenToControls } from './controls.js';
-import { MARGIN, part, pictureElement } from './dom.js';
+import { part, pictureElement } from './dom.js';
 import { listenToPointer } from './pointer.js';
 import { scrollToZoom } from './scroll.js';
-import { readSettings } from './settings.js';
+import { MEASURES, SETTINGS } from './settings.js';
 import { loadSource } from './source.js';
-import { stateFromUrl } from './state.js';
+import { stateFromUrl, urlQuery } from './state.js';
 import { childrenOf } from './view.js';
 import { Viewer } from './viewer.js';
 
@@ -15,7 +15,7 @@ import { Viewer } from './viewer.js';
  * @param {Viewer} viewer
  */
 function nodeAtUrlPlace({ settings, view }) {
-  const query = new URLSearchParams(location.search);
+  const query = urlQuery();
   if (!query.has('x') || !query.has('y')) return 0;
   const boxes = [...part('frames').children].map((frame) =>
     /** @type {SVGRectElement} */ (frame.children[1]).getBBox(),
@@ -31,7 +31,8 @@ function nodeAtUrlPlace({ settings, view }) {
   const depth = boxes
     .slice(0, index)
     .filter(({ x, width }) => x <= middle && middle < x + width).length;
-  const place = ((middle - MARGIN) / (settings.width - 2 * MARGIN)) * view.fullWidth;
+  const place =
+    ((middle - MEASURES.MARGIN) / (settings.width - 2 * MEASURES.MARGIN)) * view.fullWidth;
   const { start, width } = view.geometry;
   let node = 0;
   for (let level = 0; level < depth; level++) {
@@ -48,7 +49,7 @@ function listenToWindow(viewer) {
   addEventListener('popstate', () => viewer.enter(stateFromUrl(viewer.settings)));
   addEventListener('scroll', () => {
     placeControls(viewer);
-    viewer.overlay.followScroll();
+    viewer.overlay.follow(viewer);
   });
   // This also fires when a scroll bar comes or goes.
   visualViewport?.addEventListener('resize', () => {
@@ -58,17 +59,18 @@ function listenToWindow(viewer) {
 }
 
 export async function startViewer() {
-  const source = await loadSource();
-  prepareCanvas();
-  const viewer = new Viewer(readSettings(), source);
+  const source = await loadSource(SETTINGS);
+  prepareCanvas(SETTINGS);
+  const viewer = new Viewer(SETTINGS, source);
   viewer.state.zoom ||= nodeAtUrlPlace(viewer);
   listenToWindow(viewer);
   listenToControls(viewer);
   listenToPointer(viewer);
-  // A classic picture keeps its own frames until something changes.
-  if (viewer.settings.classic && !source.isWhole && !location.search) viewer.showSurroundings();
+  // A picture of fixed size keeps its own frames until something changes.
+  if (!SETTINGS.fillsWindow && !source.isWhole && !location.search) viewer.showSurroundings();
   else viewer.redraw();
   viewer.table?.show();
   scrollToZoom(viewer);
+  viewer.overlay.follow(viewer);
   pictureElement().classList.add('rk-ready');
 }

@@ -1,10 +1,14 @@
 // Draws a scene into the picture's own groups, in the same structure as the file has.
 import { pathTo } from './calls.js';
 import { colorOf, isDarkColor } from './colors.js';
-import { part, svgElement } from './dom.js';
+import { part, pathElement, svgElement } from './dom.js';
+import { labelOf } from './labels.js';
+import { paintLanes } from './lanes.js';
+import { paintMarks } from './marks.js';
 import { paintRuler } from './ruler.js';
-import { FINEST_DETAIL } from './scene.js';
-import { formatWeight, labelFor, nameOf, tooltipOf } from './words.js';
+import { MEASURES } from './settings.js';
+import { fixed } from './units.js';
+import { tooltipOf } from './words.js';
 
 /** @import { Box, Scene } from './scene.js' */
 /** @import { Viewer } from './viewer.js' */
@@ -14,20 +18,7 @@ const CROWD = 4000;
 
 /** @param {number} pixels */
 function tenths(pixels) {
-  return Math.round(pixels * 10) / 10;
-}
-
-/**
- * @param {Viewer} viewer
- * @param {Box} box
- */
-function labelOf(viewer, { node, width, height }) {
-  const { settings, view } = viewer;
-  if (settings.classic ? !node : height < settings.fontSize) return '';
-  const label = labelFor(settings, nameOf(viewer, node), width);
-  return node || settings.comparison !== 'none'
-    ? label
-    : `${label} · ${formatWeight(settings, view.calls.total[0])}`;
+  return Number(fixed(pixels, 1));
 }
 
 /**
@@ -36,24 +27,16 @@ function labelOf(viewer, { node, width, height }) {
  */
 function makeFrame(viewer, box) {
   const { settings, source, view } = viewer;
-  const template = source.templates.get(view.calls.name[box.node]);
+  const { node, y, height } = box;
+  const template = source.templates.get(view.calls.name[node]);
   const frame = template ? /** @type {Element} */ (template.cloneNode(false)) : svgElement('g');
   const [x, label] = [tenths(box.x), labelOf(viewer, box)];
-  const text = svgElement(
-    'text',
-    label ? { x: x + 3, y: tenths(box.y + box.height / 2 + settings.labelDrop) } : {},
-    label,
-  );
+  const width = tenths(tenths(box.x + box.width) - x);
+  const place = { x: x + MEASURES.LABEL_INSET, y: tenths(y + height / 2 + settings.labelDrop) };
   frame.append(
-    svgElement('title', {}, tooltipOf(viewer, box.node)),
-    svgElement('rect', {
-      x,
-      y: box.y,
-      width: tenths(box.x + box.width - x),
-      height: box.height,
-      rx: 2,
-    }),
-    text,
+    svgElement('title', {}, tooltipOf(viewer, node)),
+    svgElement('rect', { x, y, width, height, rx: MEASURES.CORNER_RADIUS }),
+    svgElement('text', label ? place : {}, label),
   );
   return frame;
 }
@@ -67,7 +50,7 @@ function makeFrame(viewer, box) {
 function isElement({ scene, settings, source, view }, { node, width, isFlat }) {
   const isCrowded = (scene?.boxes.length ?? 0) > CROWD;
   const isSmall = isFlat || width < NARROWEST_ELEMENT[isCrowded ? 'inCrowd' : 'usually'];
-  return !isSmall || settings.classic || source.templates.has(view.calls.name[node]);
+  return !isSmall || !settings.fillsWindow || source.templates.has(view.calls.name[node]);
 }
 
 /**
@@ -77,11 +60,11 @@ function isElement({ scene, settings, source, view }, { node, width, isFlat }) {
 function smallFrames(viewer, { boxes }) {
   /** @type {Map<string, Box[]>} */
   const byColor = new Map();
-  for (const box of boxes.filter((each) => !isElement(viewer, each))) {
-    const fill = colorOf(viewer, box.node);
+  for (const box of boxes.filter((each) => each.height && !isElement(viewer, each))) {
+    const fill = colorOf(viewer, box);
     if (!byColor.get(fill)?.push(box)) byColor.set(fill, [box]);
   }
-  return [...byColor].map(([fill, alike]) => pathOf(alike, (box) => box.width, { fill }));
+  return [...byColor].map(([fill, alike]) => pathElement(alike, { fill }));
 }
 
 /**
@@ -89,59 +72,16 @@ function smallFrames(viewer, { boxes }) {
  * @param {Scene} scene
  */
 function paintFrames(viewer, scene) {
-  const callers = new Set(
-    viewer.state.zoom ? [0, ...pathTo(viewer.view.calls, viewer.state.zoom).slice(0, -1)] : [],
-  );
+  const { state, view } = viewer;
+  const callers = new Set(state.zoom ? [0, ...pathTo(view.calls, state.zoom).slice(0, -1)] : []);
   const frames = document.createDocumentFragment();
-  viewer.nodeOfFrame = new Map();
+  viewer.boxOfFrame = new Map();
   for (const box of scene.boxes.filter((each) => isElement(viewer, each))) {
     const frame = frames.appendChild(makeFrame(viewer, box));
     if (callers.has(box.node)) frame.classList.add('rk-caller');
-    viewer.nodeOfFrame.set(frame, box.node);
+    viewer.boxOfFrame.set(frame, box);
   }
   part('frames').replaceChildren(frames);
-}
-
-/**
- * The right-hand part of each box, as one path.
- * @param {Box[]} boxes
- * @param {(box: Box) => number} widthOf
- * @param {Record<string, string | number>} attributes
- */
-function pathOf(boxes, widthOf, attributes) {
-  let d = '';
-  for (const box of boxes) {
-    const width = Math.round(widthOf(box) * 100) / 100;
-    if (width > 0) d += `M${tenths(box.x + box.width)} ${box.y}h${-width}v${box.height}h${width}z`;
-  }
-  return svgElement('path', { ...attributes, d });
-}
-
-/**
- * @param {Viewer} viewer
- * @param {Scene} scene
- */
-function paintMarks({ matches, settings, view }, { boxes, slivers }) {
-  const { total, baseline, guessed, weak } = view.calls;
-  /** @type {(values: Float64Array) => (box: Box) => number} */
-  const shareOf = (values) => (box) =>
-    (box.width * values[box.node]) / (total[box.node] + baseline[box.node]);
-  // Nothing is drawn above the finest slivers, so they stand for their callees too.
-  /** @param {Box} box */
-  const hasMatch = ({ node, width }) =>
-    Boolean(
-      width < FINEST_DETAIL ? matches?.atOrBelow[node] : matches?.ofName[view.calls.name[node]],
-    );
-  part('guesses').replaceChildren(
-    pathOf(boxes, shareOf(weak), { fill: '#fff', opacity: 0.35 }),
-    pathOf(boxes, shareOf(guessed), { fill: 'url(#hatch)' }),
-  );
-  part('silhouette').replaceChildren(
-    pathOf(slivers, (box) => box.width, { class: 'rk-sliver' }),
-    pathOf(slivers, (box) => Number(hasMatch(box)), {
-      fill: settings.searchColor,
-    }),
-  );
 }
 
 /**
@@ -151,6 +91,7 @@ function paintMarks({ matches, settings, view }, { boxes, slivers }) {
 export function paintScene(viewer, scene) {
   paintFrames(viewer, scene);
   paintColors(viewer, scene);
+  paintLanes(viewer, scene);
   paintRuler(viewer, scene);
 }
 
@@ -160,12 +101,15 @@ export function paintScene(viewer, scene) {
  * @param {Scene} scene
  */
 export function paintColors(viewer, scene) {
-  for (const [{ children }, node] of viewer.nodeOfFrame) {
-    const fill = colorOf(viewer, node);
+  for (const [{ children }, box] of viewer.boxOfFrame) {
+    const fill = colorOf(viewer, box);
     if (children[1].getAttribute('fill') === fill) continue;
     children[1].setAttribute('fill', fill);
-    children[2].classList.toggle('rk-light', !viewer.settings.classic && isDarkColor(fill));
+    children[2].classList.toggle(
+      'rk-light',
+      viewer.settings.design.fitsLabels && isDarkColor(fill),
+    );
   }
   paintMarks(viewer, scene);
-  part('silhouette').append(...smallFrames(viewer, scene));
+  for (const path of smallFrames(viewer, scene)) part('silhouette').append(path);
 }

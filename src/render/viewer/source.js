@@ -1,19 +1,32 @@
 // Where the nodes come from: the embedded profile, or without one the frames that are drawn.
-import { newCalls } from './calls.js';
+import { DETAIL, newCalls, newGeometry, sumUpwards } from './calls.js';
+import { chartOf, threadOf } from './chart.js';
 import { readEmbeddedProfile } from './decode.js';
 import { part } from './dom.js';
-import { callsOfProfile, withoutGuesses } from './embedded.js';
+import { graphOf, withoutGuesses } from './embedded.js';
+import { TABLES } from './settings.js';
 
-/** @import { Calls, Geometry } from './calls.js' */
+/** @import { Calls } from './calls.js' */
+/** @import { Settings, Thread } from './settings.js' */
 
 /**
  * @typedef {object} Source
- * @property {string[]} names As they are shown.
+ * @property {string[]} names With their suffixes, which tell functions apart,
+ * @property {string[]} shownNames and without.
  * @property {string[]} colors For each name.
+ * @property {Thread[]} threads
  * @property {Map<number, Element>} templates The links and attributes of some names.
  * @property {boolean} isWhole It has the frames too narrow to be drawn.
  * @property {boolean} hasGuesses That can be taken away.
- * @property {(asRecorded: boolean) => Calls} calls
+ * @property {(asRecorded: boolean, asChart: boolean) => Calls} calls
+ */
+
+/**
+ * What src/layout/viewer_data.c has written on a frame.
+ * @typedef {object} FrameFacts
+ * @property {number[]} numbers
+ * @property {string} name
+ * @property {string} color Without any highlight.
  */
 
 /** @param {string} name */
@@ -21,49 +34,76 @@ function shownName(name) {
   return name.replace(/_\[[kjiw]\]$/, '');
 }
 
-/** @param {Element} frame */
-function nameOfFrame(frame) {
-  const facts = frame.getAttribute('data-rk') ?? '';
-  if (facts.includes('|')) return facts.slice(facts.indexOf('|') + 1);
+/**
+ * @param {Element} frame
+ * @returns {FrameFacts}
+ */
+function factsOfFrame(frame) {
+  const [, numbers, color, suffix = '', name] =
+    /^([^r_|]*)(rgb\(.*?\))?(_\[.\])?(?:\|(.*))?$/s.exec(frame.getAttribute('data-rk') ?? '') ?? [];
   const tooltip = frame.firstElementChild?.textContent ?? '';
-  return /^(.*) \([\d,.]+ .*, [\d.]+%.*\)$/.exec(tooltip)?.[1] ?? tooltip;
-}
-
-/** @returns {Source} */
-function sourceOfFrames() {
-  const elements = [...part('frames').children];
-  const frameNames = elements.map((frame, node) => (node ? nameOfFrame(frame) : ''));
-  const names = [...new Set(frameNames)].sort();
-  const indexes = new Map(names.map((name, index) => [name, index]));
-  const calls = { ...newCalls(elements.length, true), count: elements.length, elements };
-  const geometry = /** @type {Geometry} */ (calls.geometry);
-  /** @type {Source} */
-  const source = {
-    names,
-    colors: [],
-    templates: new Map(),
-    isWhole: false,
-    hasGuesses: false,
-    calls: () => calls,
+  return {
+    numbers: numbers.split(' ').map(Number),
+    name: (name ?? /^(.*) \([\d,.]+ .*, [\d.]+%.*\)$/.exec(tooltip)?.[1] ?? tooltip) + suffix,
+    color: color ?? frame.children[1].getAttribute('fill') ?? '',
   };
-  elements.forEach((frame, node) => {
-    const [facts, givenName] = (frame.getAttribute('data-rk') ?? '').split('|');
-    const [parent, start, total, width = total, lane = 0, baseline = 0, guessed = 0, weak = 0] =
-      facts.split(' ').map(Number);
-    const name = indexes.get(frameNames[node]) ?? 0;
-    [calls.parent[node], calls.name[node], calls.total[node]] = [parent, name, total];
-    [calls.baseline[node], calls.guessed[node], calls.weak[node]] = [baseline, guessed, weak];
-    [geometry.start[node], geometry.width[node], geometry.lane[node]] = [start, width, lane];
-    source.colors[name] ??= frame.children[1].getAttribute('fill') ?? '';
-    if (givenName !== undefined) source.templates.set(name, frame);
-  });
-  return source;
 }
 
-/** @returns {Promise<Source>} */
-export async function loadSource() {
-  const profile = await readEmbeddedProfile();
-  if (!profile) return sourceOfFrames();
+/**
+ * @param {FrameFacts[]} frames
+ * @param {Map<string, number>} indexes Of the names.
+ */
+function callsOfFrames(frames, indexes) {
+  const count = frames.length;
+  const geometry = newGeometry(count);
+  const calls = newCalls(count, DETAIL.firstEvidence + TABLES.evidence.length);
+  const undrawn = calls.details[DETAIL.undrawn];
+  frames.forEach(({ numbers, name }, node) => {
+    const [parent, start, total, own = 0, width = total, lane = 0, baseline = 0] = numbers;
+    const [splitCall = 0, guessed = 0, weak = 0, ...evidence] = numbers.slice(7);
+    [calls.parent[node], calls.name[node]] = [parent, indexes.get(name) ?? 0];
+    [calls.total[node], calls.baseline[node]] = [total, baseline];
+    [geometry.start[node], geometry.width[node]] = [start, width];
+    [geometry.lane[node], geometry.splitCall[node]] = [lane, splitCall];
+    [calls.details[DETAIL.guessed][node], calls.details[DETAIL.weak][node]] = [guessed, weak];
+    evidence.forEach((sum, kind) => (calls.details[DETAIL.firstEvidence + kind][node] = sum));
+    undrawn[node] += total - own;
+    if (node) undrawn[parent] -= total;
+  });
+  sumUpwards({ count, parent: calls.parent }, undrawn);
+  return { ...calls, count, geometry };
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Source}
+ */
+function sourceOfFrames({ threads }) {
+  const elements = [...part('frames').children];
+  const frames = elements.map(factsOfFrame);
+  frames[0].name = '';
+  const names = [...new Set(frames.map(({ name }) => name))].sort();
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  const calls = { ...callsOfFrames(frames, indexes), elements };
+  /** @type {string[]} */
+  const colors = [];
+  const templates = new Map();
+  elements.forEach((frame, node) => {
+    colors[calls.name[node]] ??= frames[node].color;
+    if (frame.getAttribute('data-rk')?.includes('|')) templates.set(calls.name[node], frame);
+  });
+  const shownNames = names.map(shownName);
+  const named = { names, shownNames, colors, threads, templates };
+  return { ...named, isWhole: false, hasGuesses: false, calls: () => calls };
+}
+
+/** @param {Element} frame */
+export function colorInFile(frame) {
+  return factsOfFrame(frame).color;
+}
+
+/** @param {string[]} names */
+function takeTemplates(names) {
   const holder = document.getElementById('frame-templates');
   const byName = new Map(
     [...(holder?.children ?? [])].map((frame) => [frame.getAttribute('data-rk'), frame]),
@@ -71,17 +111,32 @@ export async function loadSource() {
   holder?.remove();
   /** @type {Map<number, Element>} */
   const templates = new Map();
-  profile.names.forEach((name, index) => {
+  names.forEach((name, index) => {
     const template = byName.get(name);
     if (template) templates.set(index, template);
   });
+  return templates;
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Promise<Source>}
+ */
+export async function loadSource(settings) {
+  const profile = await readEmbeddedProfile();
+  if (!profile) return sourceOfFrames(settings);
+  const { names, colors, hasGuesses } = profile;
   return {
-    names: profile.names.map(shownName),
-    colors: profile.colors,
-    templates,
+    names,
+    shownNames: names.map(shownName),
+    colors,
+    threads: profile.lanes?.map((lane) => threadOf(lane, settings.axis)) ?? [],
+    templates: takeTemplates(names),
     isWhole: true,
-    hasGuesses: profile.hasGuesses,
-    calls: (asRecorded) =>
-      callsOfProfile(asRecorded && profile.hasGuesses ? withoutGuesses(profile) : profile),
+    hasGuesses,
+    calls(asRecorded, asChart) {
+      const chosen = asRecorded && hasGuesses ? withoutGuesses(profile) : profile;
+      return asChart ? chartOf(chosen, settings.axis) : graphOf(chosen);
+    },
   };
 }

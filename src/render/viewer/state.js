@@ -8,9 +8,12 @@
  * @property {number[] | null} range From and to, if a chart has been panned or zoomed in time.
  * @property {string} search
  * @property {boolean} ignoresCase
+ * @property {string} picked The function whose row of the table was chosen, or ''.
  * @property {string} focus A function's name, or ''.
  * @property {boolean} showsCallers
  * @property {string[]} hidden
+ * @property {number[]} openLanes Those that have all their rows at full height.
+ * @property {boolean} showsAllLanes
  * @property {boolean} byWeight
  * @property {boolean} asRecorded
  * @property {boolean} icicle
@@ -21,6 +24,7 @@ const SAVE_DELAY_MS = 350;
 const SWITCHES = /** @type {const} */ ([
   ['ic', 'ignoresCase'],
   ['callers', 'showsCallers'],
+  ['threads', 'showsAllLanes'],
   ['byweight', 'byWeight'],
   ['recorded', 'asRecorded'],
   ['icicle', 'icicle'],
@@ -31,31 +35,55 @@ const SWITCHES = /** @type {const} */ ([
  * @param {Settings} settings
  * @returns {State}
  */
-function initialState({ byWeight, icicle, dark }) {
-  const plain = {
-    zoom: 0,
-    range: null,
-    search: '',
-    ignoresCase: false,
-    focus: '',
-    showsCallers: false,
-  };
-  return { ...plain, hidden: [], asRecorded: false, byWeight, icicle, dark };
+function initialState({ byWeight, icicle, dark, search }) {
+  const place = { zoom: 0, range: null, openLanes: [], showsAllLanes: false };
+  const shape = { focus: '', showsCallers: false, hidden: [], asRecorded: false, byWeight };
+  return { ...place, ...shape, search, ignoresCase: false, picked: '', icicle, dark };
+}
+
+/** A "+" is a plus sign here, as patterns need it, and not the space of a submitted form. */
+export function urlQuery() {
+  return new URLSearchParams(location.search.replaceAll('+', '%2B'));
 }
 
 /** @param {Settings} settings */
 export function stateFromUrl(settings) {
-  const query = new URLSearchParams(location.search);
+  const query = urlQuery();
   const state = initialState(settings);
   const range = (query.get('t') ?? '').split('_').map(Number);
   state.zoom = Math.max(parseInt(query.get('z') ?? '', 10) || 0, 0);
   state.range =
     range.length === 2 && range[0] < range[1] && range.every(Number.isFinite) ? range : null;
-  state.search = query.get('s') ?? '';
+  state.search = query.get('s') ?? state.search;
+  state.picked = query.get('row') ?? '';
   state.focus = query.get('focus') ?? '';
   state.hidden = query.getAll('hide');
+  state.openLanes = query.getAll('open').map(Number);
   for (const [key, field] of SWITCHES) if (query.has(key)) state[field] = query.get(key) !== '0';
   return state;
+}
+
+/**
+ * The values of each parameter that the viewer reads. What is as it was drawn has none.
+ * @param {State} state
+ * @param {State} initial
+ */
+function parametersOf(state, initial) {
+  /** @type {Record<string, (string | number)[]>} */
+  const parameters = {
+    x: [],
+    y: [],
+    z: state.zoom ? [state.zoom] : [],
+    t: state.range ? [state.range.join('_')] : [],
+    s: state.search === initial.search ? [] : [state.search],
+    row: state.picked ? [state.picked] : [],
+    focus: state.focus ? [state.focus] : [],
+    hide: state.hidden,
+    open: state.openLanes,
+  };
+  for (const [key, field] of SWITCHES)
+    parameters[key] = state[field] === initial[field] ? [] : [Number(state[field])];
+  return parameters;
 }
 
 /**
@@ -64,23 +92,17 @@ export function stateFromUrl(settings) {
  * @param {boolean} isNewStep Whether Back should return to the state before.
  */
 function writeUrl(state, settings, isNewStep) {
-  // Other parameters stay, since a signed link to an artifact needs its own.
   const url = new URL(location.href);
-  const initial = initialState(settings);
-  /** @type {(key: string, ...values: (string | number | undefined)[]) => void} */
-  const put = (key, ...values) => {
-    url.searchParams.delete(key);
-    for (const value of values) if (value) url.searchParams.append(key, String(value));
-  };
-  put('x');
-  put('y');
-  put('z', state.zoom);
-  put('t', state.range?.join('_'));
-  put('s', state.search);
-  put('focus', state.focus);
-  put('hide', ...state.hidden);
-  for (const [key, field] of SWITCHES)
-    put(key, state[field] === initial[field] ? '' : String(Number(state[field])));
+  const parameters = parametersOf(state, initialState(settings));
+  // Other parameters stay as they are spelled, since a signed link to an artifact needs its own.
+  const others = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !Object.hasOwn(parameters, pair.split('=')[0]));
+  const ours = Object.entries(parameters).flatMap(([key, values]) =>
+    values.map((value) => `${key}=${encodeURIComponent(value)}`),
+  );
+  url.search = [...others, ...ours].join('&');
   if (url.href === location.href) return;
   try {
     history[isNewStep ? 'pushState' : 'replaceState'](null, '', url);
@@ -125,12 +147,4 @@ export class StateSaver {
  */
 export function shapeOf({ focus, showsCallers, hidden, byWeight, asRecorded }) {
   return JSON.stringify([focus, showsCallers, hidden, byWeight, asRecorded]);
-}
-
-/**
- * There a frame's children are its callers, and what they leave over is not its own weight.
- * @param {State} state
- */
-export function isAmongCallers({ focus, showsCallers }) {
-  return focus !== '' && showsCallers;
 }

@@ -1,50 +1,50 @@
 // The HTML page's table of functions. It follows the view and the search, and a row finds its frames.
-import { htmlElement } from './dom.js';
-import { scrollToZoom } from './scroll.js';
-import { escapeRegex } from './search.js';
-import { isAmongCallers } from './state.js';
-import { ownPart } from './view.js';
-import { counted, formatPercent, formatWeight } from './words.js';
+import { DETAIL, detailOf, findRecursion, sizeOf } from './calls.js';
+import { changeOf, describeChange } from './change.js';
+import { focusNeighbour, htmlElement } from './dom.js';
+import { searchNames } from './search.js';
+import { counted, formatPercent, formatSide } from './units.js';
+import { ownWeight } from './view.js';
 
-/** @import { View } from './view.js' */
 /** @import { Viewer } from './viewer.js' */
 
-/** @typedef {{name: number, own: number, total: number, guessed: number, before: number}} FunctionRow */
+/**
+ * @typedef {object} FunctionRow
+ * @property {number} name
+ * @property {number} own
+ * @property {number} total
+ * @property {number} before
+ * @property {number} guessed
+ * @property {number} change Of the total.
+ * @property {number} ownChange
+ */
+
+/** @typedef {Exclude<keyof FunctionRow, 'ownChange'>} Column */
 
 const MOST_ROWS = 200;
 
 /**
- * Walks the tree, and counts each function only where it first stands on a path.
- * @param {View} view
- * @param {number} nameCount
+ * Counts each function's totals only where it first stands on a path.
+ * @param {Viewer} viewer
+ * @returns {FunctionRow[]}
  */
-function tallyFunctions(view, nameCount) {
-  const { calls, childStarts, children } = view;
-  const rows = Array.from({ length: nameCount }, (_, name) => ({
-    name,
-    own: 0,
-    total: 0,
-    guessed: 0,
-    before: 0,
-  }));
-  const open = new Int32Array(nameCount);
-  // A negative item stands for leaving that node.
-  const pending = [0];
-  for (let node; (node = pending.pop()) !== undefined;) {
-    const row = rows[calls.name[Math.abs(node)]];
-    if (node < 0) {
-      open[row.name]--;
-      continue;
-    }
-    row.own += ownPart(view, calls.total, node);
-    if (open[row.name]++ === 0) {
-      row.total += calls.total[node];
-      row.before += calls.baseline[node];
-      row.guessed +=
-        (calls.guessed[node] * calls.total[node]) / (calls.total[node] + calls.baseline[node] || 1);
-    }
-    if (node) pending.push(-node);
-    for (let i = childStarts[node]; i < childStarts[node + 1]; i++) pending.push(children[i]);
+function tallyFunctions(viewer) {
+  const { settings, source, view } = viewer;
+  const { calls } = view;
+  const empty = { own: 0, total: 0, before: 0, guessed: 0, change: 0, ownChange: 0 };
+  const rows = source.names.map((_, name) => ({ ...empty, name }));
+  const outer = findRecursion(calls, rows.length, view);
+  for (let node = 1; node < calls.count; node++) {
+    const row = rows[calls.name[node]];
+    row.own += ownWeight(view, node);
+    if (settings.isDifferential) row.ownChange += changeOf(viewer, node, true).amount;
+    if (outer[node]) continue;
+    row.total += calls.total[node];
+    row.before += calls.baseline[node];
+    row.change += calls.total[node] - calls.baseline[node] * settings.baselineFactor;
+    row.guessed += source.isWhole
+      ? detailOf(calls, DETAIL.onlyGuessed, node)
+      : (detailOf(calls, DETAIL.guessed, node) * calls.total[node]) / (sizeOf(calls, node) || 1);
   }
   return rows.filter(({ name, total, before }) => name && (total || before));
 }
@@ -53,96 +53,135 @@ export class FunctionTable {
   /** @param {Viewer} viewer */
   constructor(viewer) {
     this.viewer = viewer;
-    /** @type {keyof FunctionRow} */
-    this.sortKey = 'own';
+    /** @type {Column} */
+    this.sortKey = viewer.settings.isDifferential ? 'change' : 'own';
     this.isReversed = false;
     /** @type {FunctionRow[]} */
     this.rows = [];
-    /** @type {View | null} */
+    /** @type {unknown} */
     this.talliedView = null;
     this.element = document.body.appendChild(htmlElement('table', { id: 'rk-table' }));
   }
 
-  /** @returns {[keyof FunctionRow, string][]} */
+  /** @returns {[Column, string][]} */
   columns() {
-    const { settings, source, state } = this.viewer;
-    /** @type {[keyof FunctionRow, string][]} */
+    const { settings, source, view } = this.viewer;
+    /** @type {[Column, string, boolean][]} */
     const all = [
-      ['own', 'Own'],
-      ['total', 'Total'],
-      ['before', 'Total before'],
-      ['guessed', 'Guessed'],
-      ['name', 'Function'],
+      ['change', 'Change', settings.isDifferential],
+      ['own', 'Own', !view.showsCallers],
+      ['total', 'Total', true],
+      ['before', 'Total before', settings.isDifferential],
+      // Without the samples, the recorded calls inside a guessed one cannot be told apart.
+      ['guessed', source.isWhole ? 'Guessed' : 'Hatched', this.rows.some((row) => row.guessed)],
+      ['name', 'Function', true],
     ];
-    return all.filter(
-      ([key]) =>
-        (key !== 'own' || !isAmongCallers(state)) &&
-        (key !== 'before' || settings.comparison !== 'none') &&
-        (key !== 'guessed' || (source.hasGuesses && !state.asRecorded)),
-    );
+    return all.flatMap(([key, text, isShown]) => (isShown ? [[key, text]] : []));
   }
 
-  /** @param {[keyof FunctionRow, string]} column */
+  /** @param {[Column, string]} column */
   heading([key, text]) {
-    const button = htmlElement('button', {}, text);
+    const button = htmlElement('button', { 'data-key': key }, text);
     button.addEventListener('click', () => {
       this.isReversed = key === this.sortKey && !this.isReversed;
       this.sortKey = key;
       this.show();
-      /** @type {HTMLElement} */ (this.element.querySelector('[aria-sort] button')).focus();
     });
     const direction = (key === 'name') === this.isReversed ? 'descending' : 'ascending';
     return htmlElement('th', key === this.sortKey ? { 'aria-sort': direction } : {}, button);
   }
 
-  /** @param {FunctionRow} row */
-  line(row) {
-    const { settings, source, state, view } = this.viewer;
-    const pattern = `^${escapeRegex(source.names[row.name])}$`;
-    const cells = this.columns().map(([key]) => {
-      if (key === 'name')
-        return htmlElement('td', {}, htmlElement('button', {}, source.names[row.name]));
-      const share = formatPercent(row[key], key === 'before' ? view.wholeBefore : view.whole);
+  /**
+   * @param {FunctionRow} row
+   * @param {Column} key
+   */
+  cell(row, key) {
+    const { settings, source, view } = this.viewer;
+    if (key === 'name')
       return htmlElement(
         'td',
         {},
-        formatWeight(settings, row[key]),
-        htmlElement('span', {}, share),
+        htmlElement('button', { 'data-key': row.name }, source.names[row.name]),
       );
-    });
-    const line = htmlElement('tr', state.search === pattern ? { class: 'rk-on' } : {}, ...cells);
-    line.addEventListener('click', () => {
-      this.viewer.change({ search: state.search === pattern ? '' : pattern });
-      scrollToZoom(this.viewer);
-    });
+    if (key === 'change')
+      return htmlElement('td', {}, describeChange(settings, row.before, row.total));
+    const share = formatPercent(row[key], key === 'before' ? view.wholeBefore : view.whole);
+    const weight = formatSide(settings, row[key], key === 'before');
+    return htmlElement('td', {}, weight, htmlElement('span', {}, share));
+  }
+
+  /**
+   * @param {FunctionRow} row
+   * @param {[Column, string][]} columns
+   */
+  line(row, columns) {
+    const name = this.viewer.source.names[row.name];
+    const isPicked = this.viewer.state.picked === name;
+    const cells = columns.map(([key]) => this.cell(row, key));
+    const line = htmlElement('tr', isPicked ? { class: 'rk-on' } : {}, ...cells);
+    line.addEventListener('click', () => this.viewer.pick(isPicked ? '' : name));
     return line;
   }
 
+  /** @param {number} count */
+  caption(count) {
+    const parts = [
+      count > MOST_ROWS
+        ? `${MOST_ROWS} of ${counted(count, 'function')}; search to find the others`
+        : counted(count, 'function'),
+      !this.viewer.source.isWhole &&
+        'Frames too narrow to draw are not in this file, and are not counted',
+    ];
+    return htmlElement('caption', {}, parts.filter(Boolean).join('. '));
+  }
+
+  /**
+   * Changes go by size, either way. A function shares its change with its callers, and of those the
+   * one whose own weight changed comes first.
+   * @param {FunctionRow[]} rows
+   */
+  sort(rows) {
+    const key = this.sortKey;
+    const sign = (key === 'name') === this.isReversed ? -1 : 1;
+    /** @type {(a: number, b: number) => number} */
+    const bySize = (a, b) => sign * (Math.round(Math.abs(a)) - Math.round(Math.abs(b)));
+    return rows.sort(
+      (a, b) =>
+        bySize(a[key], b[key]) ||
+        (key === 'change' && bySize(a.ownChange, b.ownChange)) ||
+        a.name - b.name,
+    );
+  }
+
   show() {
-    const { matches, source, state, view } = this.viewer;
-    if (this.talliedView !== view) this.rows = tallyFunctions(view, source.names.length);
+    const { source, state, view } = this.viewer;
+    if (this.talliedView !== view) this.rows = tallyFunctions(this.viewer);
     this.talliedView = view;
-    if (!this.columns().some(([key]) => key === this.sortKey)) this.sortKey = 'total';
-    const sign = (this.sortKey === 'name') === this.isReversed ? -1 : 1;
-    // The search that a row itself starts leaves the others to be chosen next.
-    const rows = this.rows.filter(
-      ({ name }) => !matches || matches.ofName[name] || /^\^.*\$$/.test(state.search),
-    );
-    rows.sort((a, b) => sign * (a[this.sortKey] - b[this.sortKey]) || a.name - b.name);
+    const columns = this.columns();
+    if (!columns.some(([key]) => key === this.sortKey)) this.sortKey = 'total';
+    const found = state.search ? searchNames(source, state).ofName : null;
+    const rows = this.sort(this.rows.filter(({ name }) => found?.[name] ?? true));
+    const focused = this.element.querySelector(':focus')?.getAttribute('data-key');
+    const headings = columns.map((column) => this.heading(column));
     this.element.replaceChildren(
-      htmlElement(
-        'caption',
-        {},
-        rows.length > MOST_ROWS
-          ? `${MOST_ROWS} of ${rows.length} functions; search to find the others`
-          : counted(rows.length, 'function'),
-      ),
-      htmlElement(
-        'thead',
-        {},
-        htmlElement('tr', {}, ...this.columns().map((column) => this.heading(column))),
-      ),
-      htmlElement('tbody', {}, ...rows.slice(0, MOST_ROWS).map((row) => this.line(row))),
+      this.caption(rows.length),
+      htmlElement('thead', {}, htmlElement('tr', {}, ...headings)),
+      htmlElement('tbody', {}, ...rows.slice(0, MOST_ROWS).map((row) => this.line(row, columns))),
     );
+    /** @type {HTMLElement | null} */
+    const successor = this.element.querySelector(`[data-key="${focused}"]`);
+    successor?.focus({ preventScroll: true });
+  }
+
+  /** @param {number} direction */
+  moveFocus(direction) {
+    focusNeighbour(this.element.querySelectorAll('td button'), direction);
+  }
+
+  bringIntoView() {
+    this.element.scrollIntoView();
+    /** @type {HTMLElement | null} */
+    const first = this.element.querySelector('td button');
+    first?.focus({ preventScroll: true });
   }
 }

@@ -1,8 +1,11 @@
 // The tree that the state asks for, with every node in its place.
-import { newGeometry } from './calls.js';
+import { DETAIL, listChildren, newGeometry } from './calls.js';
+import { findSplitCalls, measureLanes } from './lanes.js';
 import { calleesOf, callersOf, hideInPlace, mergeByName } from './reshape.js';
 
 /** @import { Calls, Geometry } from './calls.js' */
+/** @import { LaneFacts } from './lanes.js' */
+/** @import { Reshaped } from './reshape.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Source } from './source.js' */
 /** @import { State } from './state.js' */
@@ -13,51 +16,49 @@ import { calleesOf, callersOf, hideInPlace, mergeByName } from './reshape.js';
  * @property {Geometry} geometry
  * @property {Int32Array} childStarts A node's children run from its start to the next node's.
  * @property {Int32Array} children From the left, lane by lane.
+ * @property {Reshaped} origin The tree that it was made from.
+ * @property {LaneFacts[]} lanes Empty in a graph.
+ * @property {ReturnType<typeof findSplitCalls>} splitCalls
  * @property {boolean} isChart
+ * @property {boolean} isFocused The state has a focus, and there is such a function.
+ * @property {boolean} showsCallers A frame's children are its callers, so it has no own weight.
  * @property {number} fullWidth
  * @property {number} whole The weight that is 100%,
  * @property {number} wholeBefore and the baseline that is.
- * @property {number} baselineFactor Makes a baseline comparable with a weight.
- * @property {number} largestChange
  */
 
 /**
+ * The function of that name, or else one that is shown so. 0 if there is none.
  * @param {Source} source
- * @param {string[]} wanted
+ * @param {string} name
  */
-function flagNames(source, wanted) {
-  return Uint8Array.from(source.names, (name, index) => Number(index > 0 && wanted.includes(name)));
+function findFunction({ names, shownNames }, name) {
+  return Math.max(names.includes(name) ? names.indexOf(name) : shownNames.indexOf(name), 0);
 }
 
 /**
- * @param {Calls} calls
  * @param {Source} source
  * @param {Settings} settings
  * @param {State} state
  */
-function reshaped(calls, source, settings, state) {
-  const isHidden = flagNames(source, state.hidden);
-  const isFocus = flagNames(source, [state.focus]);
-  const hides = isHidden.includes(1);
-  if (isFocus.includes(1)) {
-    const focused = (state.showsCallers ? callersOf : calleesOf)(calls, isFocus);
-    return hides ? mergeByName(focused, isHidden) : focused;
+function reshaped(source, settings, state) {
+  const isHidden = new Uint8Array(source.names.length);
+  for (const name of state.hidden) isHidden[findFunction(source, name)] = 1;
+  const hides = isHidden.includes(1, 1);
+  const focus = findFunction(source, state.focus);
+  if (focus) {
+    const from = source.calls(state.asRecorded, false);
+    const focused = (state.showsCallers ? callersOf : calleesOf)(from, focus, isHidden);
+    if (focused.calls.total[0] + focused.calls.baseline[0] > 0)
+      return { ...focused, from, isFocused: true };
   }
-  if (settings.chart) return hides ? hideInPlace(calls, isHidden) : calls;
-  const isReady = calls.geometry
-    ? state.byWeight === settings.byWeight
-    : !source.hasGuesses || state.asRecorded;
-  return isReady && !hides ? calls : mergeByName(calls, isHidden);
-}
-
-/** @param {Calls} calls */
-function listChildren({ count, parent }) {
-  const childStarts = new Int32Array(count + 1);
-  const children = new Int32Array(count);
-  for (let node = 1; node < count; node++) childStarts[parent[node]]++;
-  for (let node = 1; node <= count; node++) childStarts[node] += childStarts[node - 1];
-  for (let node = count - 1; node > 0; node--) children[--childStarts[parent[node]]] = node;
-  return { childStarts, children };
+  const from = source.calls(state.asRecorded, settings.isChart);
+  const isReady = from.geometry
+    ? settings.isChart || state.byWeight === settings.byWeight
+    : !from.isGuessed;
+  const reshape = settings.isChart ? hideInPlace : mergeByName;
+  const made = isReady && !hides ? { calls: from, targets: null } : reshape(from, isHidden);
+  return { ...made, from, isFocused: false };
 }
 
 /**
@@ -66,6 +67,18 @@ function listChildren({ count, parent }) {
  */
 export function childrenOf({ childStarts, children }, node) {
   return children.subarray(childStarts[node], childStarts[node + 1]);
+}
+
+/**
+ * Whether a node is among the callees of another, however far in.
+ * @param {View} view
+ * @param {number} node
+ * @param {number} caller
+ */
+export function isInside({ calls }, node, caller) {
+  if (node === caller) return false;
+  while (node > caller) node = calls.parent[node];
+  return node === caller;
 }
 
 /**
@@ -78,6 +91,16 @@ export function ownPart({ childStarts, children }, values, node) {
   let own = values[node];
   for (let i = childStarts[node]; i < childStarts[node + 1]; i++) own -= values[children[i]];
   return own;
+}
+
+/**
+ * A node's own weight, which is not all that its children leave if some are missing from the file.
+ * @param {View} view
+ * @param {number} node
+ */
+export function ownWeight(view, node) {
+  const undrawn = view.calls.details[DETAIL.undrawn];
+  return ownPart(view, view.calls.total, node) - (undrawn ? ownPart(view, undrawn, node) : 0);
 }
 
 /**
@@ -105,47 +128,31 @@ function pack(view, baselineShare, byWeight) {
 }
 
 /**
- * In the units of the weights.
- * @param {View} view
- * @param {number} node
- * @param {boolean} isOwn
- */
-export function changeOf(view, node, isOwn) {
-  const { total, baseline } = view.calls;
-  if (!isOwn) return total[node] - baseline[node] * view.baselineFactor;
-  return ownPart(view, total, node) - ownPart(view, baseline, node) * view.baselineFactor;
-}
-
-/**
  * @param {Source} source
  * @param {Settings} settings
  * @param {State} state
- * @returns {View}
  */
 export function buildView(source, settings, state) {
-  const original = source.calls(state.asRecorded);
-  const calls = reshaped(original, source, settings, state);
-  const [total, before] = [original.total[0], original.baseline[0]];
+  const { calls, targets, from, isFocused } = reshaped(source, settings, state);
   const asked = settings.total * 10 ** settings.scale;
+  /** @type {View} */
   const view = {
     calls,
     geometry: calls.geometry ?? newGeometry(calls.count),
     ...listChildren(calls),
-    isChart: settings.chart && calls.geometry !== null,
+    origin: { calls: from, targets },
+    lanes: [],
+    splitCalls: new Map(),
+    isChart: settings.isChart && !isFocused,
+    isFocused,
+    showsCallers: isFocused && state.showsCallers,
     fullWidth: 0,
-    whole: Math.max(total, asked),
-    wholeBefore: before,
-    baselineFactor: settings.comparison === 'shares' && total && before ? total / before : 1,
-    largestChange: 0,
+    whole: Math.max(from.total[0], asked),
+    wholeBefore: from.baseline[0],
   };
-  if (!calls.geometry)
-    pack(view, settings.comparison === 'classic' ? 0 : view.baselineFactor, state.byWeight);
-  view.fullWidth = Math.max(view.geometry.width[0], state.focus ? 0 : asked);
-  for (let node = 1; settings.comparison !== 'none' && node < calls.count; node++) {
-    view.largestChange = Math.max(
-      view.largestChange,
-      Math.abs(changeOf(view, node, settings.ownChange)),
-    );
-  }
+  if (!calls.geometry) pack(view, settings.baselineShare, state.byWeight);
+  view.fullWidth = isFocused ? view.geometry.width[0] : settings.fullWidth;
+  if (view.isChart) view.lanes = measureLanes(view, source.threads, settings);
+  if (view.isChart) view.splitCalls = findSplitCalls(view);
   return view;
 }

@@ -1,21 +1,30 @@
 // Holds the state, and keeps all that follows from it up to date.
 import { paintCanvas, paintSelection, wantedWidth } from './canvas.js';
+import { frameCard } from './card.js';
 import { isInPage } from './dom.js';
+import { changesToShow } from './lanes.js';
 import { Overlay } from './overlay.js';
 import { paintColors, paintScene } from './paint.js';
-import { buildScene, samePlaceIn } from './scene.js';
+import { buildScene, isInRange, samePlaceIn } from './scene.js';
 import { scrollToBox, scrollToZoom, topOf } from './scroll.js';
-import { findMatches } from './search.js';
+import { advanceMatch, findMatches } from './search.js';
 import { StateSaver, shapeOf, stateFromUrl } from './state.js';
 import { FunctionTable } from './table.js';
 import { buildView } from './view.js';
 
-/** @import { Scene } from './scene.js' */
+/** @import { Point } from './overlay.js' */
+/** @import { Box, Scene } from './scene.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Source } from './source.js' */
 /** @import { State } from './state.js' */
 
 export const NO_NODE = -1;
+
+/** A frame that is narrower or lower than this many pixels is zoomed to when it is selected. */
+const SMALLEST_SEEN = 3;
+
+/** The fields of the state that need the scene to be built again. */
+const PLACE = /** @type {const} */ (['zoom', 'range', 'icicle', 'openLanes', 'showsAllLanes']);
 
 export class Viewer {
   /**
@@ -31,16 +40,22 @@ export class Viewer {
     this.matches = findMatches(this);
     /** @type {Scene | null} Null while the frames are still the file's own. */
     this.scene = null;
-    this.nodeOfFrame = new Map(this.view.calls.elements?.map((frame, node) => [frame, node]));
+    /** @type {Map<Element, Box>} */
+    this.boxOfFrame = new Map();
+    /** @type {Point | null} Null until the pointer moves, and again once the keys take over. */
+    this.pointer = null;
+    this.isTouched = false;
     this.hovered = NO_NODE;
     this.selected = NO_NODE;
+    this.message = '';
     this.overlay = new Overlay();
     this.table = isInPage() ? new FunctionTable(this) : null;
   }
 
-  /** The node that a command acts on. */
+  /** The node that a command acts on. In a focus, the root's one child is the function. */
   target() {
-    return [this.selected, this.hovered, this.state.zoom].find((node) => node !== NO_NODE) ?? 0;
+    const chosen = [this.selected, this.hovered].find((node) => node !== NO_NODE);
+    return chosen ?? (this.state.zoom || Number(this.view.isFocused));
   }
 
   /**
@@ -66,24 +81,26 @@ export class Viewer {
   enter(state, view = this.viewOf(state)) {
     const before = this.state;
     const isNewView = view !== this.view;
-    [this.state, this.view] = [state, view];
-    if (isNewView) this.hovered = this.selected = NO_NODE;
+    /** @param {keyof State} field */
+    const differs = (field) => String(state[field]) !== String(before[field]);
+    [this.state, this.view, this.message] = [state, view, ''];
+    const isNewPlace = isNewView || PLACE.some(differs);
+    if (isNewPlace) [this.pointer, this.hovered] = [null, NO_NODE];
+    if (isNewView) this.selected = NO_NODE;
     const isNewSearch =
-      isNewView || state.search !== before.search || state.ignoresCase !== before.ignoresCase;
+      isNewView || differs('search') || differs('ignoresCase') || differs('picked');
     if (isNewSearch) this.matches = findMatches(this);
-    const isSamePlace =
-      !isNewView &&
-      state.zoom === before.zoom &&
-      state.range === before.range &&
-      state.icicle === before.icicle;
-    if (this.scene && isSamePlace) {
+    if (this.scene && !isNewPlace) {
       paintColors(this, this.scene);
       this.showSurroundings();
     } else {
       this.redraw();
     }
     if (isNewSearch) this.table?.show();
-    if (state.icicle !== before.icicle || !(isSamePlace || state.range)) scrollToZoom(this);
+    const losesPlace = view.isChart
+      ? differs('focus') || (differs('zoom') && state.zoom)
+      : isNewView || differs('zoom');
+    if (differs('icicle') || losesPlace) scrollToZoom(this);
   }
 
   redraw() {
@@ -100,23 +117,81 @@ export class Viewer {
     paintCanvas(this);
     this.overlay.card.hidden = true;
     this.overlay.showSearch(this);
-    this.overlay.followScroll();
+    this.overlay.follow(this);
+  }
+
+  /** @param {string} message It stays at the foot of the window until the next change. */
+  say(message) {
+    this.message = message;
+    this.overlay.follow(this);
+  }
+
+  /** @param {number} node */
+  zoomTo(node) {
+    this.change({ zoom: node, range: null, ...changesToShow(this, node) });
+  }
+
+  /** @param {number[]} lanes All are opened, unless all are open. */
+  toggleLanes(lanes) {
+    const others = this.state.openLanes.filter((lane) => !lanes.includes(lane));
+    const wereOpen = this.state.openLanes.length - others.length === lanes.length;
+    this.change({ openLanes: wereOpen ? others : [...others, ...lanes] });
+  }
+
+  selectedBox() {
+    return this.scene?.boxes.find(({ node }) => node === this.selected);
+  }
+
+  showSelectedCard() {
+    const box = this.selectedBox();
+    const isInWindow = box && topOf(box) + box.height > 0 && topOf(box) < innerHeight;
+    this.overlay.card.hidden = true;
+    if (isInWindow && this.overlay.panel.hidden)
+      this.overlay.showCard(frameCard(this, box.node), { x: box.x - scrollX, y: topOf(box) });
   }
 
   /**
-   * Marks a node, zooming to it if it cannot be seen, and shows its card.
+   * Outlines a node where it is, and shows its card.
+   * @param {number} node
+   */
+  mark(node) {
+    [this.selected, this.pointer] = [node, null];
+    if (!this.scene) this.redraw();
+    paintSelection(this);
+    this.showSelectedCard();
+  }
+
+  /**
+   * Marks a node and brings it into the window, by a zoom if it cannot be seen.
    * @param {number} node
    */
   select(node) {
-    this.selected = node;
-    if (!this.scene) this.redraw();
-    const findBox = () => this.scene?.boxes.find((box) => box.node === node && box.width >= 3);
-    if (!findBox()) this.change({ zoom: node, range: null });
-    paintSelection(this);
-    const box = findBox();
-    if (!box) return;
-    scrollToBox(box);
-    this.overlay.followScroll();
-    this.overlay.showCard(this, node, { x: box.x - scrollX, y: topOf(box) });
+    this.mark(node);
+    const { width = 0, height = 0 } = this.selectedBox() ?? {};
+    if (Math.min(width, height) < SMALLEST_SEEN) this.zoomTo(node);
+    const box = this.selectedBox();
+    if (box) scrollToBox(box);
+    this.overlay.follow(this);
+    this.showSelectedCard();
+  }
+
+  /** @param {number} direction */
+  goToMatch(direction) {
+    if (this.matches) this.select(advanceMatch(this.matches, this.view, direction));
+    this.overlay.showSearch(this);
+  }
+
+  /**
+   * Highlights a function, and shows its widest frame inside the zoom.
+   * @param {string} name Or '' for none.
+   */
+  pick(name) {
+    this.change({ picked: name });
+    const { width } = this.view.geometry;
+    const inside = this.matches?.nodes.filter((node) => isInRange(this, node)) ?? [];
+    if (name && inside.length) this.select(inside.reduce((a, b) => (width[b] > width[a] ? b : a)));
+    else if (name && this.matches?.nodes.length)
+      this.say(`The frames of ${name} lie outside the zoom. Reset it, or press n, to see them.`);
+    else if (name) this.say(`${name} has no width in this picture.`);
   }
 }

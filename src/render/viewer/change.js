@@ -1,0 +1,83 @@
+// How much a frame of a differential changed, as src/layout/change.c judges it.
+import { fixed, formatSide } from './units.js';
+import { ownPart, ownWeight } from './view.js';
+
+/** @import { Settings } from './settings.js' */
+/** @import { Viewer } from './viewer.js' */
+
+/**
+ * @typedef {object} Change
+ * @property {number} amount In the units of the weights.
+ * @property {number} real The same, or 0 if that is within noise.
+ */
+
+/**
+ * @param {Settings} settings
+ * @param {number} baseline
+ * @param {number} weight
+ * @returns {Change}
+ */
+export function judgeChange({ baselineFactor, design, noise, scale }, baseline, weight) {
+  const amount = weight - baseline * baselineFactor;
+  const sum = (weight + baseline * baselineFactor) / 10 ** scale;
+  if (Math.abs(amount) / 10 ** scale <= Math.sqrt(sum * (noise.sampling + noise.drift * sum)))
+    return { amount, real: 0 };
+  // The factor is rounded, and must not make a change of what is the same.
+  const whole = Math.sign(amount) * Math.round(Math.abs(amount));
+  return { amount, real: design.standsAlone ? whole : amount };
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} node
+ * @param {boolean} isOwn
+ */
+export function changeOf(
+  { settings, view },
+  node,
+  isOwn = settings.ownChange && !view.showsCallers,
+) {
+  const { total, baseline } = view.calls;
+  return isOwn
+    ? judgeChange(settings, ownPart(view, baseline, node), ownWeight(view, node))
+    : judgeChange(settings, baseline[node], total[node]);
+}
+
+/**
+ * A function that was sampled once, on one side, is not new or gone but rare.
+ * @param {Settings} settings
+ * @param {number} baseline
+ * @param {number} weight
+ */
+export function noveltyOf(settings, baseline, weight) {
+  if ((baseline && weight) || !judgeChange(settings, baseline, weight).real) return '';
+  return weight ? 'new' : 'gone';
+}
+
+/**
+ * "+244 ms", "gone, -5 ms" or "+1 ms, within noise".
+ * @param {Settings} settings
+ * @param {number} baseline
+ * @param {number} weight
+ */
+export function describeChange(settings, baseline, weight) {
+  const { amount, real } = judgeChange(settings, baseline, weight);
+  if (Math.abs(amount) < 0.5) return 'none';
+  const size = `${amount > 0 ? '+' : '-'}${formatSide(settings, Math.round(Math.abs(amount)))}`;
+  return [noveltyOf(settings, baseline, weight), size, !real && 'within noise']
+    .filter(Boolean)
+    .join(', ');
+}
+
+/**
+ * A point is a hundredth of the baseline, once that is comparable with the weights.
+ * @param {Viewer} viewer
+ * @param {number} amount
+ */
+export function formatPoints({ settings, view }, amount) {
+  const points = fixed(
+    (100 * amount) / (view.wholeBefore * settings.baselineFactor || view.whole),
+    2,
+  );
+  return `${Number(points) > 0 ? '+' : ''}${points} points`;
+}
