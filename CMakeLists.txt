@@ -18,9 +18,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GenerateExportHeader)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET
                   cairo libarchive libpcre2-8 libprotobuf-c libxml-2.0 libxxhash yajl zlib)
+set_property(TARGET PkgConfig::DEPS APPEND PROPERTY INTERFACE_LINK_LIBRARIES Iconv::Iconv)
 
 # No fused multiply-add: pictures must round alike on every processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes

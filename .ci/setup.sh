@@ -15,19 +15,41 @@ is_installed() {
     esac >/dev/null
 }
 
-# Installs what is missing of the packages for some purposes, such as "build test".
-install_packages() {
-    local purpose names name wanted=() missing=()
+# Prints the packages for some purposes, such as "build test", on one line.
+packages_for() {
+    local purpose names
     while read -r purpose names; do
-        if [[ " $* " == *" $purpose "* ]]; then
-            for name in $names; do wanted+=("$name"); done
-        fi
+        if [[ -n $purpose && " $* " == *" $purpose "* ]]; then printf '%s ' "$names"; fi
     done <.ci/packages
+}
+
+name_other_packages() {
+    cat >&2 <<END
+This system has no apt, so nothing is installed. The build needs:
+  with Homebrew:  brew install $(packages_for homebrew)
+  on Fedora:      sudo dnf install $(packages_for fedora)
+END
+    if [[ " $* " == *" test "* ]]; then
+        echo "The tests also need the equivalents of Debian's $(packages_for test)" >&2
+    fi
+    # Homebrew keeps these three out of the usual paths, since macOS has older ones.
+    local name
+    if command -v brew >/dev/null; then
+        for name in libarchive libxml2 zlib; do
+            PKG_CONFIG_PATH=$(brew --prefix $name)/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+        done
+        export PKG_CONFIG_PATH
+    fi
+}
+
+# Installs what is missing of the packages for some purposes.
+install_packages() {
+    local name missing=()
     if ! command -v apt-get >/dev/null; then
-        echo "This system has no apt. It needs its equivalents of: ${wanted[*]}" >&2
+        name_other_packages "$@"
         return
     fi
-    for name in "${wanted[@]}"; do
+    for name in $(packages_for "$@"); do
         is_installed "$name" || missing+=("$name")
     done
     if [ ${#missing[@]} -gt 0 ]; then

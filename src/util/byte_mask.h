@@ -5,11 +5,33 @@
 
 #include "util/span.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 enum { MASK_BYTES = 64 };
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+
+#define VECTOR_BYTES 16
+
+static inline uint64_t vector_mask(const char *text, char wanted)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)text);
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+}
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+
+#define VECTOR_BYTES 16
+
+/* NEON cannot gather one bit from each byte. So each match keeps the bit of its own place, and each
+ * half of the vector is added up into a byte of the mask. */
+static inline uint64_t vector_mask(const char *text, char wanted)
+{
+    const uint8x16_t places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t matches = vceqq_u8(vld1q_u8((const uint8_t *)text), vdupq_n_u8((uint8_t)wanted));
+    uint8x16_t bits = vandq_u8(matches, places);
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+#endif
 
 /* Bit N is set if byte N is `wanted`, for the first MASK_BYTES of the text. */
 static inline uint64_t byte_mask(struct span text, char wanted)
@@ -17,11 +39,9 @@ static inline uint64_t byte_mask(struct span text, char wanted)
     uint64_t mask = 0;
     size_t at = 0;
     text = span_head(text, MASK_BYTES);
-#ifdef __SSE2__
-    for (; at + sizeof(__m128i) <= text.size; at += sizeof(__m128i)) {
-        __m128i bytes = _mm_loadu_si128((const void *)(text.at + at));
-        mask |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted))) << at;
-    }
+#ifdef VECTOR_BYTES
+    for (; at + VECTOR_BYTES <= text.size; at += VECTOR_BYTES)
+        mask |= vector_mask(text.at + at, wanted) << at;
 #endif
     for (; at < text.size; at++)
         mask |= (uint64_t)(text.at[at] == wanted) << at;
