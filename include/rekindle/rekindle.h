@@ -19,5 +19,6 @@
 #include <rekindle/runs.h>
 #include <rekindle/samples.h>
 #include <rekindle/tree.h>
+#include <rekindle/trends.h>
 
 #endif

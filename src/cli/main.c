@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/compat/compat.h"
 #include "cli/help.h"
+#include "pipeline/partial.h"
 #include "pipeline/pipeline.h"
 
 #include <signal.h>
@@ -103,6 +104,7 @@ int main(int count, char **words)
      */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    remove_partials_on_signals();
 
     struct settings settings = {0};
     rk_error error = {0};

@@ -121,7 +121,7 @@ const struct option OPTIONS[] = {
     OPTION("by-total", NULL, DIFF | TOP, set_true, AT(report.by_total), "Rank by total weight, and not own"),
 
     HEADING("Batch"),
-    {"merge", NULL, BATCH, set_true, AT(merges), "Add one graph of everything, for each unit", 0, INCIDENTAL},
+    {"merge", NULL, BATCH, set_true, AT(merges), "Add one graph of everything, for each kind of weight", 0, INCIDENTAL},
     OPTION("baseline", "FILE", BATCH, set_text, AT(baseline), "Add a differential against this profile, for each"),
     {"series", "REGEX", BATCH, set_text, AT(series), "Group profiles by the first group that matches in their path, to find trends", 0, INCIDENTAL},
     {"shard", "K/N", BATCH, set_shard, 0, "Draw only the Kth of N stable parts, and no gallery", 0, INCIDENTAL},

@@ -2,12 +2,8 @@
 #ifndef PIPELINE_OUTPUT_H
 #define PIPELINE_OUTPUT_H
 
+#include "pipeline/partial.h"
 #include "util/error.h"
-
-#include <signal.h>
-
-/* Ends the name of a file that is still being written. */
-#define PARTIAL_SUFFIX ".rekindle-part"
 
 typedef rk_status write_fn(FILE *out, const void *context, rk_error *error);
 
@@ -25,11 +21,5 @@ static inline bool is_standard_stream(const char *path)
 
 /* Adds a file's bytes to a buffer. */
 rk_status read_small_file(const char *path, struct buffer *bytes, rk_error *error);
-
-/* Holds back the signals that ask a program to stop, on this thread and those that it starts.
- * Releasing them delivers any that came. */
-void hold_interrupts(sigset_t *previous);
-void release_interrupts(const sigset_t *previous);
-bool is_interrupted(void);
 
 #endif
