@@ -1,16 +1,20 @@
 /* The table of formats, and the choice among them. */
 #include "collapse/reader.h"
 
+#include "collapse/unread.h"
 #include "util/limits.h"
 
-/* Each row names a `struct reader` in formats/. Of equal bids, the first here wins. */
+/* Each row names a `struct reader` in formats/. Of equal bids, the first here wins, so folded text,
+ * which almost anything can pass for, comes last. */
 #define FORMATS(ROW)                                                                               \
     ROW(rekindle)                                                                                  \
+    ROW(flame_svg)                                                                                 \
     ROW(perf_data)                                                                                 \
     ROW(jfr)                                                                                       \
     ROW(pprof)                                                                                     \
     ROW(xctrace)                                                                                   \
     ROW(speedscope)                                                                                \
+    ROW(heapprofile)                                                                               \
     ROW(cpuprofile)                                                                                \
     ROW(trace_event)                                                                               \
     ROW(ghc_json)                                                                                  \
@@ -20,6 +24,12 @@
     ROW(sample)                                                                                    \
     ROW(vtune)                                                                                     \
     ROW(vsprof)                                                                                    \
+    ROW(pprof_raw)                                                                                 \
+    ROW(goroutine_counts)                                                                          \
+    ROW(goroutines)                                                                                \
+    ROW(eu_stack)                                                                                  \
+    ROW(bcc)                                                                                       \
+    ROW(phpspy)                                                                                    \
     ROW(jstack)                                                                                    \
     ROW(gdb)                                                                                       \
     ROW(bpftrace)                                                                                  \
@@ -106,6 +116,8 @@ static rk_status take_bids(const struct reader **winner, struct head *head, rk_e
         }
     }
     rk_status status = text.failed ? fail_memory(error) : RK_OK;
+    if (status == RK_OK && highest != BID_CERTAIN)
+        status = refuse_unread_format(head, error);
     buffer_free(&text);
     return status;
 }

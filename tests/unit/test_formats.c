@@ -1,15 +1,22 @@
 /* What holds for every reader, tried on its files in golden/formats/. */
 #include "support.h"
 
+static size_t for_each_golden_of(const char *format, void (*visit)(struct span, const void *))
+{
+    char folder[64];
+    snprintf(folder, sizeof folder, "golden/formats/%s", format);
+    return for_each_file(folder, visit, format);
+}
+
 static void for_each_golden(void (*visit)(struct span bytes, const void *format))
 {
-    for (size_t i = 0; rk_format_name(i); i++) {
-        char folder[64];
-        snprintf(folder, sizeof folder, "golden/formats/%s", rk_format_name(i));
-        if (!for_each_file(folder, visit, rk_format_name(i)) &&
+    const char *lacking = NULL;
+    for (size_t i = 0; rk_format_name(i); i++)
+        if (!for_each_golden_of(rk_format_name(i), visit) &&
             strcmp(rk_format_name(i), "instruments-inverted") != 0)
-            fail_msg("%s has no golden file", rk_format_name(i));
-    }
+            lacking = rk_format_name(i);
+    if (lacking)
+        fail_msg("%s has no golden file", lacking);
 }
 
 static void check_recognised(struct span bytes, const void *format)

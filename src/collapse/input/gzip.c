@@ -53,7 +53,8 @@ static rk_status read_gzip(struct input *input, char *bytes, size_t size, size_t
     gzip->stream.avail_out = room;
     while (gzip->stream.avail_out == room) {
         struct span packed = {0};
-        TRY(input_peek(input->below, 1, &packed, error));
+        TRY(gzip->is_between_members ? input_skip_padding(input->below, &packed, error)
+                                     : input_peek(input->below, 1, &packed, error));
         if (gzip->is_between_members && !packed.size)
             break;
         TRY(inflate_some(input, packed, error));

@@ -85,6 +85,19 @@ void input_skip(struct input *input, size_t size)
     input->held_start += size;
 }
 
+rk_status input_skip_padding(struct input *input, struct span *rest, rk_error *error)
+{
+    for (;;) {
+        TRY(input_peek(input, 1, rest, error));
+        size_t zeros = 0;
+        while (zeros < rest->size && !rest->at[zeros])
+            zeros++;
+        if (!zeros)
+            return RK_OK;
+        input_skip(input, zeros);
+    }
+}
+
 rk_status input_take(struct input *input, size_t size, struct buffer *bytes, rk_error *error)
 {
     struct span held = held_bytes(input);
@@ -132,7 +145,14 @@ static rk_status push_layer(struct input **top, const struct layer *layer, rk_er
 
 static const struct layer *layer_for(struct span start)
 {
-    static const struct layer *const layers[] = {&gzip_layer, &packed_layer, &utf16_layer};
+    static const struct layer *const layers[] = {
+#if HAVE_ZSTD
+        &zstd_layer,
+#endif
+        &gzip_layer,
+        &packed_layer,
+        &utf16_layer
+    };
     for (size_t i = 0; i < COUNT_OF(layers); i++)
         if (layers[i]->claims(start))
             return layers[i];

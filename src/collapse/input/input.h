@@ -34,6 +34,10 @@ struct input {
 extern const struct layer gzip_layer;
 extern const struct layer packed_layer;
 extern const struct layer utf16_layer;
+extern const struct layer zstd_layer; /* Only if HAVE_ZSTD. */
+
+/* Whether the bytes start with a zstd frame, or with one that is to be skipped. */
+bool starts_zstd(struct span start);
 
 /* Opens a source and unwraps it. Whatever the result, release it with input_close(). */
 rk_status input_open(struct input **input, rk_read_fn *read, void *context,
@@ -48,6 +52,10 @@ void input_skip(struct input *input, size_t size);
 
 /* The same, but they replace the content of `bytes`. */
 rk_status input_take(struct input *input, size_t size, struct buffer *bytes, rk_error *error);
+
+/* Takes the zeros that tapes and block devices pad a compressed file with, and peeks at the rest.
+ */
+rk_status input_skip_padding(struct input *input, struct span *rest, rk_error *error);
 
 /* Takes the next `size` bytes, or fewer if the data ends. */
 rk_status input_read(struct input *input, char *bytes, size_t size, size_t *stored,

@@ -1,4 +1,4 @@
-/* zstd, xz and bzip2, through libarchive. */
+/* xz and bzip2, through libarchive, and zstd too in a build without libzstd. */
 #include "collapse/input/input.h"
 
 #include "util/unpack.h"
@@ -12,7 +12,7 @@ struct packed {
 static bool claims_packed(struct span start)
 {
     bool is_bzip2 = span_starts(start, "BZh") && span_starts(span_from(start, 4), "1AY&SY");
-    return is_bzip2 || span_starts(start, "\x28\xb5\x2f\xfd") || span_starts(start, "\3757zXZ");
+    return is_bzip2 || starts_zstd(start) || span_starts(start, "\3757zXZ");
 }
 
 static la_ssize_t lend_bytes(struct archive *archive, void *context, const void **bytes)
