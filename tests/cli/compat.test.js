@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 
-import { folder, framesOf, read, run, shell, tool } from '../support.js';
+import { folder, framesOf, read, rekindle, root, run, shell, tool } from '../support.js';
 
 const flamegraph = (input, args = [], options = {}) =>
   run(tool('flamegraph.pl'), args, { input, ...options });
@@ -157,4 +157,62 @@ test('--inline asks addr2line, by address or by symbol, and says when it is miss
   );
   assert.equal(stdout, 'k;outer 2\n');
   assert.match(stderr, /addr2line cannot be run/);
+});
+
+const golden = (file) => path.join(root, 'golden/formats', file);
+const collapsed = (name, ...args) => run(tool(name), args).stdout;
+
+test('the collapsers without flags give what the readers do, in their own unit', () => {
+  for (const [name, file, ...flags] of [
+    ['inferno-collapse-sample', 'sample/kiln.txt'],
+    ['inferno-collapse-vtune', 'vtune/top-down.csv'],
+    ['inferno-collapse-xctrace', 'xctrace/time-profile.xml', '--sample-type=samples'],
+    ['stackcollapse-elfutils.pl', 'eu-stack/sleep.txt'],
+    ['stackcollapse-go.pl', 'pprof-raw/cpu.txt', '--sample-type=samples'],
+  ])
+    assert.equal(
+      collapsed(name, golden(file)),
+      rekindle(['convert', ...flags, golden(file)]).stdout,
+    );
+});
+
+test('modules are left out on request, and always by stackcollapse-vtune.pl', () => {
+  for (const [name, file, flag] of [
+    ['inferno-collapse-sample', 'sample/kiln.txt', '--no-modules'],
+    ['stackcollapse-sample.awk', 'sample/kiln.txt', 'MODULES=0'],
+    ['inferno-collapse-vtune', 'vtune/top-down.csv', '--no-modules'],
+  ]) {
+    const lines = (text) => text.split('\n').sort();
+    const whole = collapsed(name, golden(file));
+    assert.match(whole, /`/);
+    assert.deepEqual(
+      lines(collapsed(name, flag, golden(file))),
+      lines(whole.replace(/[^;\n]*`/g, '')),
+    );
+  }
+  assert.match(collapsed('stackcollapse-vtune.pl', golden('vtune/top-down.csv')), /^[^`]+$/);
+});
+
+test("the flags of inferno's other collapsers, and of stackcollapse-elfutils.pl", () => {
+  const input = '\n  a`mix+0x1\n  a`main+0x2\n  3\n';
+  const dtrace = (...args) => run(tool('inferno-collapse-dtrace'), args, { input }).stdout;
+  assert.equal(dtrace('-n', '2'), 'a`main;a`mix 3\n');
+  assert.equal(dtrace('--includeoffset'), 'a`main+0x2;a`mix 3\n');
+
+  const file = golden('ghc/exact.prof');
+  const ghc = (...args) => collapsed('inferno-collapse-ghcprof', ...args, file);
+  const total = (text) => text.match(/\d+$/gm).reduce((sum, count) => sum + Number(count), 0);
+  assert.equal(ghc('--time'), ghc());
+  assert.ok(Math.abs(total(ghc()) - 1000) < 10);
+  assert.equal(ghc('--ticks'), rekindle(['convert', file]).stdout);
+  assert.equal(ghc('--bytes'), rekindle(['convert', '--sample-type=alloc', file]).stdout);
+
+  assert.doesNotMatch(
+    collapsed('inferno-collapse-vsprof', golden('vsprof/instrumentation.csv')),
+    /^[^;]*\.exe[; ]/m,
+  );
+  assert.match(
+    collapsed('stackcollapse-elfutils.pl', '--tid', golden('eu-stack/sleep.txt')),
+    /^TID=\d+;/,
+  );
 });

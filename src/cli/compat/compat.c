@@ -93,6 +93,19 @@ static rk_status handle_tool_flag(struct arguments *arguments, struct flag flag,
     return handle_own_flag(arguments, flag, NULL);
 }
 
+static rk_status handle_assignments(struct arguments *arguments, const struct tool *tool)
+{
+    for (; *arguments->next && strchr(*arguments->next, '='); arguments->next++) {
+        const struct tool_flag *known = tool->flags;
+        while (known->means && strcmp(known->name, *arguments->next) != 0)
+            known++;
+        if (!known->means)
+            break;
+        TRY(apply_meaning(arguments, known->means, NULL, known->name));
+    }
+    return RK_OK;
+}
+
 rk_status parse_tool_arguments(const struct tool **tool, struct arguments *arguments)
 {
     const char *name = *arguments->next++;
@@ -104,6 +117,8 @@ rk_status parse_tool_arguments(const struct tool **tool, struct arguments *argum
     settings_init(arguments->settings, (*tool)->command);
     arguments->settings->guess.mode = RK_REPAIR_OFF;
     TRY(apply_meaning(arguments, (*tool)->defaults, NULL, name));
+    if ((*tool)->dialect == DIALECT_AWK)
+        TRY(handle_assignments(arguments, *tool));
     return parse_arguments(arguments, handle_tool_flag, *tool);
 }
 
@@ -124,7 +139,9 @@ void print_tool_help(const struct tool *tool)
             option_named(span_head(span_of(flag->means), strcspn(flag->means, "= ")));
         bool is_plain = same->help && strcmp(same->name, "reader-option") != 0;
         int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
-        width += printf("--%s%s", flag->name, takes_value(flag) ? " VALUE" : "");
+        bool is_assignment = strchr(flag->name, '=');
+        width += printf("%s%s%s", is_assignment ? "" : "--", flag->name,
+                        takes_value(flag) ? " VALUE" : "");
         printf("%*s%s\n", is_plain ? MAX(30 - width, 1) : 0, "", is_plain ? same->help : "");
     }
 }

@@ -13,8 +13,9 @@ struct tool_flag {
 };
 
 enum dialect {
-    DIALECT_GNU, /* --name, and letters that can be joined. */
-    DIALECT_PERL /* One dash or two, any case, and any prefix that is unique. */
+    DIALECT_GNU,  /* --name, and letters that can be joined. */
+    DIALECT_PERL, /* One dash or two, any case, and any prefix that is unique. */
+    DIALECT_AWK   /* As GNU, but a flag is an assignment, without dashes, before the files. */
 };
 
 struct tool {

@@ -69,6 +69,30 @@ static const struct tool_flag INFERNO_PERF[] = {
 
 static const struct tool_flag INFERNO_COLLAPSE[] = {THREADS, LOGGING, HELP, {0}};
 
+/* A meaning that ends in "=" would take a value, so the module is replaced by an empty group. */
+#define NO_MODULES "rename=^[^`]*`()=$1"
+
+static const struct tool_flag ELFUTILS[] = {READER("pid"), READER("tid"), HELP, {0}};
+
+static const struct tool_flag SAMPLE_AWK[] = {
+    {"MODULES=0", NO_MODULES, 0}, {"MODULES=1", "nothing", 0}, HELP, {0},
+};
+
+static const struct tool_flag INFERNO_DTRACE[] = {
+    {"includeoffset", "reader-option=offsets", 0}, THREADS, LOGGING, HELP, {0},
+};
+
+static const struct tool_flag INFERNO_MODULES[] = {
+    {"no-modules", NO_MODULES, 0}, LOGGING, HELP, {0},
+};
+
+static const struct tool_flag INFERNO_GHCPROF[] = {
+    {"time", "nothing", 0}, {"ticks", "no-reader-option=per-mille sample-type=ticks", 0},
+    {"bytes", "no-reader-option=per-mille sample-type=alloc", 0}, LOGGING, HELP, {0},
+};
+
+static const struct tool_flag INFERNO_PLAIN[] = {LOGGING, HELP, {0}};
+
 static const struct tool_flag GUESS[] = {
     {"input", "input=", 'i'}, {"output", "output=", 'o'}, {"overlap", "repair-overlap=", 'O'},
     {"base", "repair-keep=", 'b'}, {"depth", "repair-depth=", 'd'}, {"verbose", "nothing", 'v'},
@@ -89,8 +113,12 @@ const struct tool TOOLS[] = {
      COLLAPSE "dtrace reader-option=raw-keys blank-no-stack", HELP_ALONE},
     {"stackcollapse-bpftrace.pl", "Fold bpftrace stacks", CONVERT, DIALECT_PERL,
      COLLAPSE "bpftrace reader-option=raw-frames", HELP_ALONE},
+    {"stackcollapse-elfutils.pl", "Fold eu-stack backtraces", CONVERT, DIALECT_PERL,
+     COLLAPSE "eu-stack", ELFUTILS},
     {"stackcollapse-gdb.pl", "Fold gdb backtraces", CONVERT, DIALECT_PERL,
      COLLAPSE "gdb", HELP_ALONE},
+    {"stackcollapse-go.pl", "Fold the text of go tool pprof -raw", CONVERT, DIALECT_PERL,
+     COLLAPSE "pprof-raw sample-type=0", HELP_ALONE},
     {"stackcollapse-instruments.pl", "Fold an Instruments call tree", CONVERT, DIALECT_PERL,
      COLLAPSE "instruments reader-option=inverted=no", INSTRUMENTS},
     {"stackcollapse-jstack.pl", "Fold Java thread dumps", CONVERT, DIALECT_PERL,
@@ -99,12 +127,28 @@ const struct tool TOOLS[] = {
      COLLAPSE "perf", PERF},
     {"stackcollapse-recursive.pl", "Merge direct recursion in folded stacks", CONVERT, DIALECT_PERL,
      FOLD_RECURSION, HELP_ALONE},
+    {"stackcollapse-sample.awk", "Fold a report of macOS sample", CONVERT, DIALECT_AWK,
+     COLLAPSE "sample", SAMPLE_AWK},
     {"stackcollapse-stap.pl", "Fold SystemTap stacks", CONVERT, DIALECT_PERL,
      COLLAPSE "stap blank-no-stack", HELP_ALONE},
+    {"stackcollapse-vtune.pl", "Fold a VTune top-down report", CONVERT, DIALECT_PERL,
+     COLLAPSE "vtune " NO_MODULES, HELP_ALONE},
     {"inferno-flamegraph", "Draw folded stacks as an SVG", RENDER, DIALECT_GNU,
      DRAW "minpercent=0.01 right-to-left", INFERNO_FLAMEGRAPH},
     {"inferno-collapse-perf", "Fold the text of perf script", CONVERT, DIALECT_GNU,
      "accept-empty from=perf", INFERNO_PERF},
+    {"inferno-collapse-dtrace", "Fold DTrace stacks", CONVERT, DIALECT_GNU,
+     "accept-empty from=dtrace reader-option=raw-keys", INFERNO_DTRACE},
+    {"inferno-collapse-sample", "Fold a report of macOS sample", CONVERT, DIALECT_GNU,
+     "accept-empty from=sample", INFERNO_MODULES},
+    {"inferno-collapse-xctrace", "Fold an xctrace export", CONVERT, DIALECT_GNU,
+     "accept-empty from=xctrace sample-type=samples", INFERNO_PLAIN},
+    {"inferno-collapse-vtune", "Fold a VTune top-down report", CONVERT, DIALECT_GNU,
+     "accept-empty from=vtune", INFERNO_MODULES},
+    {"inferno-collapse-vsprof", "Fold a Visual Studio call tree", CONVERT, DIALECT_GNU,
+     "accept-empty from=vsprof reader-option=no-process sample-type=calls", INFERNO_PLAIN},
+    {"inferno-collapse-ghcprof", "Fold a GHC profile", CONVERT, DIALECT_GNU,
+     "accept-empty from=ghc reader-option=per-mille", INFERNO_GHCPROF},
     {"inferno-collapse-guess", "Fold a profile in any format", CONVERT, DIALECT_GNU,
      "accept-empty", INFERNO_COLLAPSE},
     {"inferno-collapse-recursive", "Merge direct recursion in folded stacks", CONVERT, DIALECT_GNU,
