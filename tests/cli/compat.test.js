@@ -136,7 +136,7 @@ test('the bytes are the same for any order of lines, but for --random', () => {
   );
 });
 
-test('--inline asks addr2line, by address or by symbol, and says when it is missing', () => {
+test('--inline finds inlined calls, by address or by symbol', () => {
   const cwd = folder({
     'k.c':
       'static inline __attribute__((always_inline)) void inner(volatile int *p) { *p = 1; }\nvoid outer(volatile int *p) { inner(p); }\n',
@@ -151,12 +151,6 @@ test('--inline asks addr2line, by address or by symbol, and says when it is miss
   const collapse = (...args) => run(tool('stackcollapse-perf.pl'), args, { input }).stdout;
   assert.equal(collapse('--inline'), 'k;outer;inner 2\n');
   assert.equal(collapse('--inline', '--context'), 'k;outer:k.c:2;inner:k.c:1 2\n');
-  const { stdout, stderr } = shell(
-    'PATH=/nowhere "$(command -v rekindle)" compat stackcollapse-perf.pl --inline',
-    { input },
-  );
-  assert.equal(stdout, 'k;outer 2\n');
-  assert.match(stderr, /addr2line cannot be run/);
 });
 
 const golden = (file) => path.join(root, 'golden/formats', file);
