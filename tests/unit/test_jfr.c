@@ -29,10 +29,13 @@ static struct buffer file_of(struct buffer *records)
 
 static void assert_type(const struct buffer *file, const char *type, const char *expected)
 {
-    rk_profile *profile =
-        read_bytes(buffer_span(file), READ_WITH(.sample_type = type, .strict = true));
-    assert_folded(profile, expected);
-    rk_profile_free(profile);
+    for (int is_alone = 0; is_alone <= 1; is_alone++) {
+        rk_profile *profile =
+            read_bytes(buffer_span(file), READ_WITH(.sample_type = type,
+                                                    .only_chosen_type = is_alone, .strict = true));
+        assert_folded(profile, expected);
+        rk_profile_free(profile);
+    }
 }
 
 static void assert_read_with_note(const struct buffer *file, const char *type, const char *expected,
@@ -109,6 +112,25 @@ TEST(each_kind_of_event_has_its_own_type_and_weight)
     assert_type(&file, "malloc", "[truncated];a.B.main 32\n");
     assert_type(&file, "datadog-alloc", "[truncated];a.B.main 25\n");
     assert_type(&file, "samples", "[truncated];a.B.main 2\n");
+    buffer_free(&file);
+}
+
+TEST(the_default_type_is_that_of_the_whole_file)
+{
+    struct buffer records = common_constants(false);
+    put_event(&records, NEW_TLAB, "2 1 16 4096");
+    put_event(&records, MALLOC, "2 32");
+    struct buffer file = file_of(&records);
+    put_one_sample(&file);
+    assert_type(&file, NULL, "a.B.main;a.B.read 1\n");
+
+    rk_profile *profile = NULL;
+    rk_error error = {0};
+    assert_int_equal(rk_collapse_memory(&profile, file.at, file.size, "input",
+                                        READ_WITH(.sample_type = "lock", .only_chosen_type = true),
+                                        &error),
+                     RK_ERROR_ARGUMENT);
+    assert_contains(error.message, "it has: cpu, alloc, malloc");
     buffer_free(&file);
 }
 
@@ -278,6 +300,7 @@ int main(void)
         cmocka_unit_test(stacks_can_be_truncated_missing_or_defined_twice),
         cmocka_unit_test(async_profilers_frames_are_bare_and_its_marker_is_the_flag),
         cmocka_unit_test(each_kind_of_event_has_its_own_type_and_weight),
+        cmocka_unit_test(the_default_type_is_that_of_the_whole_file),
         cmocka_unit_test(wall_clock_samples_are_not_called_cpu),
         cmocka_unit_test(threads_are_lanes_and_their_names_come_in_every_encoding),
         cmocka_unit_test(waits_and_batches_of_wall_samples_have_a_length),

@@ -9,7 +9,7 @@ enum { METADATA_RECORD, CHECKPOINT_RECORD };
 enum { DEEPEST_NESTING = 16, LONGEST_REFERENCE_CHAIN = 4 };
 
 /* Takes anything but a struct. A string yields 0. */
-static uint64_t take_scalar(struct cursor *cursor, enum jfr_encoding encoding)
+static inline uint64_t take_scalar(struct cursor *cursor, enum jfr_encoding encoding)
 {
     uint64_t key = 0;
     switch (encoding) {
@@ -27,24 +27,11 @@ static uint64_t take_scalar(struct cursor *cursor, enum jfr_encoding encoding)
     }
 }
 
-/* Stack frames are most of a chunk's bytes, so this passes them without a branch for each. */
-static void skip_varints(struct cursor *cursor, uint64_t count)
-{
-    const uint8_t *bytes = (const uint8_t *)cursor->rest.at;
-    size_t size = 0;
-    for (unsigned length = 0; count && size < cursor->rest.size; size++) {
-        unsigned goes_on = (bytes[size] >> 7) & (length < 8);
-        length = (length + 1) * goes_on;
-        count -= !goes_on;
-    }
-    cursor_bytes(cursor, count ? UINT64_MAX : size);
-}
-
 /* A struct, or an array of them, that is being skipped. */
 struct open_struct {
     const struct jfr_type *type;
-    uint64_t fields_taken;
-    uint64_t field_total;
+    size_t next_field;
+    uint64_t fields_left;
 };
 
 static void skip_field(struct cursor *cursor, const struct jfr_field *field)
@@ -57,31 +44,32 @@ static void skip_field(struct cursor *cursor, const struct jfr_field *field)
             for (; count; count--)
                 take_scalar(cursor, field->encoding);
         } else if (field->type->is_all_varints) {
-            skip_varints(cursor, count * field->type->field_count);
+            jfr_skip_varints(cursor, count * field->type->field_count);
         } else if (depth < DEEPEST_NESTING) {
             open[depth++] = (struct open_struct){field->type, 0, count * field->type->field_count};
         } else {
             cursor_fail(cursor, CURSOR_MALFORMED);
         }
-        while (depth && open[depth - 1].fields_taken == open[depth - 1].field_total)
+        while (depth && !open[depth - 1].fields_left)
             depth--;
         if (!depth)
             return;
         struct open_struct *innermost = &open[depth - 1];
-        field = &innermost->type->fields[innermost->fields_taken++ % innermost->type->field_count];
+        if (innermost->next_field == innermost->type->field_count)
+            innermost->next_field = 0;
+        field = &innermost->type->fields[innermost->next_field++];
+        innermost->fields_left--;
     }
 }
 
-void jfr_take_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
-                     const struct jfr_type *type, struct jfr_struct *result)
+void jfr_take_mixed_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
+                           const struct jfr_type *type, struct jfr_struct *result)
 {
     result->type = type;
     for (size_t i = 0; i < type->field_count; i++) {
         const struct jfr_field *field = &type->fields[i];
-        if (type->is_all_varints) {
-            result->values[field->role] = jfr_varint(cursor);
-        } else if (field->is_array || field->encoding == ENCODING_STRING ||
-                   field->encoding == ENCODING_STRUCT) {
+        if (field->is_array || field->encoding == ENCODING_STRING ||
+            field->encoding == ENCODING_STRUCT) {
             result->values[field->role] = (uint64_t)(cursor->rest.at - chunk->bytes.at);
             skip_field(cursor, field);
         } else {
@@ -123,7 +111,7 @@ static void load_pool(struct jfr_chunk *chunk, struct cursor *cursor, const stru
 static bool load_checkpoint(struct jfr_chunk *chunk, struct cursor record)
 {
     enum { TIME_DURATION_AND_LINK = 3 };
-    skip_varints(&record, TIME_DURATION_AND_LINK);
+    jfr_skip_varints(&record, TIME_DURATION_AND_LINK);
     cursor_byte(&record);
     for (size_t left = jfr_count(&record); left && !record.fault && !chunk->failed; left--) {
         const struct jfr_type *type = jfr_type_with_id(&chunk->metadata, jfr_varint(&record));
@@ -134,12 +122,32 @@ static bool load_checkpoint(struct jfr_chunk *chunk, struct cursor record)
     return !record.fault;
 }
 
+static void note_event(struct jfr_metadata *metadata, uint64_t type_id)
+{
+    const struct jfr_type *type = jfr_type_with_id(metadata, type_id);
+    if (type)
+        metadata->types.at[type - metadata->types.at].has_events = true;
+}
+
+/* The next chunk is likely to have as many, so the index keeps its size unless it was mostly empty.
+ */
+static void forget_constants(struct jfr_chunk *chunk)
+{
+    struct index *index = &chunk->constants_by_key;
+    if (index->count > index->mask / 16)
+        memset(index->slots, 0, (index->mask + 1) * sizeof *index->slots);
+    else
+        index_free(index);
+    index->count = chunk->constants.count = 0;
+}
+
 const char *jfr_chunk_load(struct jfr_chunk *chunk, struct span bytes, size_t metadata_offset)
 {
     uint64_t type_id = 0;
     struct cursor records = cursor_over(span_from(bytes, metadata_offset));
     struct cursor record = jfr_next_record(&records, &type_id);
     chunk->bytes = bytes;
+    forget_constants(chunk);
     if (type_id != METADATA_RECORD || !jfr_parse_metadata(&chunk->metadata, record)) {
         chunk->failed = chunk->metadata.failed;
         return "its metadata is damaged";
@@ -147,8 +155,13 @@ const char *jfr_chunk_load(struct jfr_chunk *chunk, struct span bytes, size_t me
     chunk->string_type = jfr_type_named(&chunk->metadata, "java.lang.String");
 
     records = cursor_over(span_from(bytes, JFR_HEADER_SIZE));
+    for (size_t i = 0; i < chunk->metadata.types.count; i++)
+        chunk->metadata.types.at[i].has_events = false;
     while (records.rest.size && !chunk->failed) {
+        uint64_t last_type_id = type_id;
         record = jfr_next_record(&records, &type_id);
+        if (type_id > CHECKPOINT_RECORD && type_id != last_type_id)
+            note_event(&chunk->metadata, type_id);
         if (!records.fault && type_id == CHECKPOINT_RECORD && !load_checkpoint(chunk, record))
             return "its constants are damaged";
     }

@@ -32,13 +32,30 @@ struct jfr_struct {
     uint64_t values[ROLE_COUNT];
 };
 
-/* Sets up a zeroed chunk, which borrows the bytes. Returns NULL, or what is damaged, as a clause.
- * Either way, release it with jfr_chunk_free(). */
+/* Replaces the content of a chunk, which is zeroed at first, and borrows the bytes. Returns NULL,
+ * or what is damaged, as a clause. Either way, release it with jfr_chunk_free(). */
 const char *jfr_chunk_load(struct jfr_chunk *chunk, struct span bytes, size_t metadata_offset);
 void jfr_chunk_free(struct jfr_chunk *chunk);
 
-void jfr_take_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
-                     const struct jfr_type *type, struct jfr_struct *result);
+/* For the function below. */
+void jfr_take_mixed_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
+                           const struct jfr_type *type, struct jfr_struct *result);
+
+static inline void jfr_take_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
+                                   const struct jfr_type *type, struct jfr_struct *result)
+{
+    if (!type->is_all_varints) {
+        jfr_take_mixed_struct(chunk, cursor, type, result);
+        return;
+    }
+    struct cursor local = *cursor;
+    const struct jfr_field *end = type->fields + type->field_count;
+    for (const struct jfr_field *field = type->fields; field < end; field++)
+        result->values[field->role] = jfr_varint(&local);
+    result->type = type;
+    *cursor = local;
+}
+
 void jfr_load_constant(const struct jfr_chunk *chunk, constant_id id, struct jfr_struct *result);
 constant_id jfr_find_constant(const struct jfr_chunk *chunk, const struct jfr_type *type,
                               uint64_t key);

@@ -22,6 +22,31 @@ uint64_t jfr_long_varint(struct cursor *cursor)
     return 0;
 }
 
+/* Stack frames are most of a chunk's bytes, so this passes all that end within a word at once. */
+void jfr_skip_varints(struct cursor *cursor, uint64_t count)
+{
+    const uint64_t low_bits = JFR_TOP_BITS >> 7;
+    struct span rest = cursor->rest;
+    uint64_t word = 0;
+    while (count && !cursor->fault) {
+        for (; count >= sizeof word && rest.size >= sizeof word;) {
+            memcpy(&word, rest.at, sizeof word);
+            uint64_t last_bytes = ~word & JFR_TOP_BITS;
+            if (!last_bytes)
+                break;
+            size_t size = sizeof word - (size_t)__builtin_clzll(last_bytes) / 8;
+            rest = (struct span){rest.at + size, rest.size - size};
+            count -= (last_bytes >> 7) * low_bits >> 56;
+        }
+        cursor->rest = rest;
+        if (count) {
+            jfr_varint(cursor);
+            count--;
+        }
+        rest = cursor->rest;
+    }
+}
+
 /* The character of a surrogate pair, or 0 if these are not one. */
 static uint32_t join_surrogates(uint32_t high, uint32_t low)
 {
@@ -55,6 +80,16 @@ static void add_modified_utf8(struct buffer *text, struct span bytes)
 static void take_utf16(struct cursor *cursor, struct buffer *text)
 {
     for (size_t left = jfr_count(cursor); left; left--) {
+        /* The JDK writes all of its metadata this way, and all of that is ASCII. */
+        size_t ascii = 0;
+        while (ascii < left - 1 && ascii < cursor->rest.size &&
+               (uint8_t)cursor->rest.at[ascii] < 0x80)
+            ascii++;
+        struct span plain = cursor_bytes(cursor, ascii);
+        if (text)
+            buffer_add(text, plain);
+        left -= ascii;
+
         uint32_t unit = (uint16_t)jfr_varint(cursor);
         struct cursor after = *cursor;
         uint32_t joined = left > 1 ? join_surrogates(unit, (uint16_t)jfr_varint(&after)) : 0;

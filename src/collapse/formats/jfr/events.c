@@ -159,14 +159,32 @@ static void decode_records(struct decoder *decoder, const struct jfr_event_rule 
     }
 }
 
+/* Returns the types of the events that it has left without a rule. */
+static jfr_type_set choose_rules(const struct jfr_metadata *metadata,
+                                 const rk_collapse_options *options,
+                                 const struct jfr_event_rule **rules)
+{
+    jfr_type_set present = 0;
+    for (size_t i = 0; i < metadata->types.count; i++) {
+        if (metadata->types.at[i].has_events)
+            rules[i] = jfr_rule_for(metadata->types.at[i].name);
+        if (rules[i] && rules[i]->type < JFR_SAMPLE_TYPES)
+            present |= jfr_type_bit(rules[i]->type);
+    }
+    jfr_type_set unneeded = present & ~jfr_needed_types(options, present);
+    for (size_t i = 0; i < metadata->types.count; i++)
+        if (rules[i] && unneeded & jfr_type_bit(rules[i]->type))
+            rules[i] = NULL;
+    return unneeded;
+}
+
 const char *jfr_read_events(struct jfr_events *events, const struct jfr_chunk *chunk,
-                            const struct chunk_header *header)
+                            const struct chunk_header *header, const rk_collapse_options *options)
 {
     struct decoder decoder = {.events = events, .chunk = chunk, .header = header};
     const struct jfr_event_rule **rules = array_new(chunk->metadata.types.count, sizeof *rules);
     if (rules) {
-        for (size_t i = 0; i < chunk->metadata.types.count; i++)
-            rules[i] = jfr_rule_for(chunk->metadata.types.at[i].name);
+        events->undecoded = choose_rules(&chunk->metadata, options, rules);
         decode_records(&decoder, rules);
     }
     events->failed |= !rules || decoder.name.failed || decoder.value.failed;
@@ -181,4 +199,5 @@ void jfr_events_free(struct jfr_events *events)
     vec_free(&events->samples);
     index_free(&events->samples_by_key);
     vec_free(&events->each);
+    *events = (struct jfr_events){0};
 }

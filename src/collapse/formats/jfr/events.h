@@ -45,6 +45,7 @@ struct jfr_events {
     bool keeps_each;
     VEC(struct jfr_event) each; /* Only if `keeps_each`. Otherwise the sums are enough. */
     struct jfr_settings settings;
+    jfr_type_set undecoded; /* The types whose events were not needed. */
     uint64_t lost_samples;
     uint64_t lost_bytes;
     bool failed; /* Memory ran out. */
@@ -52,7 +53,7 @@ struct jfr_events {
 
 /* Returns NULL, or what is damaged, as a clause. */
 const char *jfr_read_events(struct jfr_events *events, const struct jfr_chunk *chunk,
-                            const struct chunk_header *header);
+                            const struct chunk_header *header, const rk_collapse_options *options);
 void jfr_events_free(struct jfr_events *events);
 
 #endif

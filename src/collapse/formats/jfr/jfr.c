@@ -33,18 +33,18 @@ static void release_worker(void *context)
     jfr_chunk_free(&worker->decoded.chunk);
     jfr_events_free(&worker->decoded.events);
     jfr_traces_free(&worker->decoded.traces);
-    *worker = (struct worker){0};
 }
 
 /* Returns NULL, or what is damaged. */
-static const char *decode_chunk(struct jfr_decoded *decoded, struct span bytes)
+static const char *decode_chunk(struct jfr_decoded *decoded, struct span bytes,
+                                const rk_collapse_options *options)
 {
     if (bytes.size < decoded->header.size)
         return "it is cut short";
     const char *damage =
         jfr_chunk_load(&decoded->chunk, bytes, (size_t)decoded->header.metadata_offset);
     if (!damage && !decoded->chunk.failed)
-        damage = jfr_read_events(&decoded->events, &decoded->chunk, &decoded->header);
+        damage = jfr_read_events(&decoded->events, &decoded->chunk, &decoded->header, options);
     for (size_t i = 0; i < decoded->events.samples.count && !damage; i++)
         jfr_add_trace(&decoded->traces, &decoded->chunk, decoded->events.samples.at[i].key.stack);
     return damage;
@@ -55,13 +55,14 @@ static uint64_t parse_piece(void *context, const void *shared, struct span piece
     const struct jfr *jfr = shared;
     struct worker *worker = context;
     struct jfr_decoded *decoded = &worker->decoded;
-    release_worker(worker);
+    jfr_events_free(&decoded->events);
+    jfr_traces_free(&decoded->traces);
     worker->piece_size = piece.size;
     decoded->events.keeps_each = jfr->keeps_each_event;
     decoded->traces.keeps_lines = jfr->recording.reading->options->keep_call_sites;
     decoded->header = jfr_parse_header(piece);
     if (decoded->header.state == CHUNK_READABLE)
-        decoded->header.damage = decode_chunk(decoded, piece);
+        decoded->header.damage = decode_chunk(decoded, piece, jfr->recording.reading->options);
     if (decoded->header.damage)
         decoded->header.state = CHUNK_DAMAGED;
     return 0;
@@ -135,9 +136,9 @@ static rk_status read_jfr(struct reading *reading)
     jfr_add_columns(reading->profile);
     TRY(profile_check(reading->profile, reading->error));
     TRY(read_blocks(reading, &format, &jfr, reading->options->threads));
+    TRY(jfr_finish_samples(&jfr.recording));
     if (!reading->profile->samples.count)
         return explain_no_samples(&jfr);
-    jfr_finish_samples(&jfr.recording);
     if (jfr.has_unflushed)
         reading_note(reading, "%s", "the recording is unfinished; read it up to its last flush");
     return RK_OK;

@@ -170,9 +170,12 @@ static bool link_fields(struct jfr_metadata *metadata, struct jfr_type *type, si
 bool jfr_parse_metadata(struct jfr_metadata *metadata, struct cursor record)
 {
     enum { TIME_DURATION_AND_ID = 3 };
+    jfr_skip_varints(&record, TIME_DURATION_AND_ID);
+    /* One writer repeats the same 100 kB in every chunk. */
+    if (metadata->source.size && span_equal(buffer_span(&metadata->source), record.rest))
+        return true;
+    jfr_metadata_free(metadata);
     struct parser parser = {.metadata = metadata, .cursor = record};
-    for (int i = 0; i < TIME_DURATION_AND_ID; i++)
-        jfr_varint(&parser.cursor);
     take_strings(&parser);
     take_tree(&parser);
     vec_free(&parser.string_ids);
@@ -183,7 +186,10 @@ bool jfr_parse_metadata(struct jfr_metadata *metadata, struct cursor record)
         is_sound = link_fields(metadata, &metadata->types.at[i], first_field);
         first_field += metadata->types.at[i].field_count;
     }
-    return is_sound;
+    if (is_sound)
+        buffer_add(&metadata->source, record.rest);
+    metadata->failed |= metadata->source.failed;
+    return is_sound && !metadata->failed;
 }
 
 void jfr_metadata_free(struct jfr_metadata *metadata)
@@ -192,6 +198,8 @@ void jfr_metadata_free(struct jfr_metadata *metadata)
     vec_free(&metadata->fields);
     index_free(&metadata->types_by_id);
     intern_free(&metadata->strings);
+    buffer_free(&metadata->source);
+    *metadata = (struct jfr_metadata){0};
 }
 
 const struct jfr_type *jfr_type_with_id(const struct jfr_metadata *metadata, uint64_t id)

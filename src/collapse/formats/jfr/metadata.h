@@ -58,6 +58,7 @@ struct jfr_type {
     uint64_t id;
     struct span name;
     enum jfr_encoding encoding;
+    bool has_events;     /* In the chunk that was last loaded. */
     bool is_all_varints; /* It is a struct of only numbers and keys. */
     const struct jfr_field *fields;
     size_t field_count;
@@ -69,10 +70,12 @@ struct jfr_metadata {
     VEC(struct jfr_field) fields;
     struct index types_by_id;
     struct intern strings;
-    bool failed; /* Memory ran out. */
+    struct buffer source; /* What it was parsed from, if that was sound. */
+    bool failed;          /* Memory ran out. */
 };
 
-/* Fills zeroed metadata from the fields of its record. Returns whether they were sound. */
+/* Replaces the metadata, which is zeroed at first, with what the fields of its record say. Returns
+ * whether they were sound. */
 bool jfr_parse_metadata(struct jfr_metadata *metadata, struct cursor record);
 void jfr_metadata_free(struct jfr_metadata *metadata);
 

@@ -60,65 +60,81 @@ void jfr_add_columns(rk_profile *profile)
     }
 }
 
-static bool has_samples(const rk_profile *profile, enum jfr_sample_type type)
+static struct span wanted_name(const rk_collapse_options *options)
 {
-    return profile->columns.at[jfr_column(type) + 1].magnitude > 0;
+    return span_of(options->sample_type ? options->sample_type : "");
 }
 
-/* The type that the user names, by name or position, or else the first that has samples. */
-static enum jfr_sample_type chosen_type(const struct reading *reading)
+jfr_type_set jfr_needed_types(const rk_collapse_options *options, jfr_type_set present)
 {
-    struct span wanted =
-        span_of(reading->options->sample_type ? reading->options->sample_type : "");
-    enum jfr_sample_type first = JFR_SAMPLE_TYPES;
+    /* An execution sample can turn out to be of the wall clock, so these go together. */
+    const jfr_type_set clocks = jfr_type_bit(JFR_WALL + 1) - 1;
+    jfr_type_set chosen = options->sample_type ? 0 : present & -present;
+    for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++)
+        if (span_is(wanted_name(options), TYPES[type].name))
+            chosen = jfr_type_bit(type);
+    if (!options->only_chosen_type || !chosen)
+        return present;
+    return present & (chosen & clocks ? clocks : chosen);
+}
+
+/* The type that the user names, by name or position, or else the first of them. */
+static enum jfr_sample_type chosen_type(const struct reading *reading, jfr_type_set types)
+{
+    struct span wanted = wanted_name(reading->options);
     uint64_t position = UINT64_MAX;
     span_to_unsigned(wanted, &position);
-    for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++) {
-        if (!has_samples(reading->profile, type))
-            continue;
-        if (span_is(wanted, TYPES[type].name) || position-- == 0)
-            return type;
-        first = MIN(first, type);
-    }
-    return first;
-}
-
-static void note_other_types(struct reading *reading, enum jfr_sample_type chosen)
-{
-    struct buffer others = {0};
     for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++)
-        if (type != chosen && has_samples(reading->profile, type))
-            buffer_printf(&others, "%s%s", others.size ? ", " : "", TYPES[type].name);
-    if (profile_allocated(reading->profile, !others.failed) && others.size)
-        reading_note(reading, "using the sample type %s; --sample-type also takes: %s",
-                     TYPES[chosen].name, buffer_text(&others));
-    buffer_free(&others);
+        if (types & jfr_type_bit(type) && (span_is(wanted, TYPES[type].name) || position-- == 0))
+            return type;
+    return (enum jfr_sample_type)__builtin_ctz(types);
 }
 
-void jfr_settle_columns(struct reading *reading)
+static rk_status name_types(struct reading *reading, jfr_type_set types,
+                            enum jfr_sample_type chosen)
+{
+    const char *wanted = reading->options->sample_type;
+    struct buffer names = {0};
+    for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++)
+        if (types & jfr_type_bit(type) && (wanted || type != chosen))
+            buffer_printf(&names, "%s%s", names.size ? ", " : "", TYPES[type].name);
+    rk_status status = names.failed ? fail_memory(reading->error) : RK_OK;
+    if (status == RK_OK && wanted && !reading->profile->samples.count)
+        status =
+            fail_with(reading->error, RK_ERROR_ARGUMENT,
+                      "no sample type is called '%s'; it has: %s", wanted, buffer_text(&names));
+    if (!wanted && names.size)
+        reading_note(reading, "using the sample type %s; --sample-type also takes: %s",
+                     TYPES[chosen].name, buffer_text(&names));
+    buffer_free(&names);
+    return status;
+}
+
+rk_status jfr_settle_columns(struct reading *reading, jfr_type_set undecoded)
 {
     rk_profile *profile = reading->profile;
-    enum jfr_sample_type chosen = chosen_type(reading);
-    if (chosen == JFR_SAMPLE_TYPES)
-        return;
-    if (!reading->options->sample_type)
-        note_other_types(reading, chosen);
-
     struct column *columns = profile->columns.at;
+    jfr_type_set types = undecoded;
+    for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++)
+        types |= columns[jfr_column(type) + 1].magnitude ? jfr_type_bit(type) : 0;
+    if (!types)
+        return RK_OK;
+    enum jfr_sample_type chosen = chosen_type(reading, types);
     struct column events = columns[jfr_column(chosen) + 1];
     int kept = 0;
     for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++) {
-        bool is_kept = has_samples(profile, type);
         if (type == chosen)
             profile->weight = kept;
         else
             column_free(&columns[jfr_column(type) + 1]);
-        if (is_kept)
-            columns[kept++] = columns[jfr_column(type)];
-        else
+        /* No values are better than those of only some chunks. */
+        if (!(types & ~undecoded & jfr_type_bit(type)))
             column_free(&columns[jfr_column(type)]);
+        if (types & jfr_type_bit(type))
+            columns[kept++] = columns[jfr_column(type)];
     }
     profile->counts = kept;
     columns[kept] = events;
     profile->columns.count = (size_t)kept + 1;
+    return name_types(reading, types, chosen);
 }

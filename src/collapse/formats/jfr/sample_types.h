@@ -46,6 +46,17 @@ struct jfr_event_rule {
 /* NULL for an event that is not used. */
 const struct jfr_event_rule *jfr_rule_for(struct span event);
 
+/* A bit for each type. */
+typedef uint32_t jfr_type_set;
+
+static inline jfr_type_set jfr_type_bit(enum jfr_sample_type type)
+{
+    return 1U << type;
+}
+
+/* The types whose events must be decoded, in a chunk that has events of these. */
+jfr_type_set jfr_needed_types(const rk_collapse_options *options, jfr_type_set present);
+
 /* While a recording is read, each type has two columns: its weights, and then its events. */
 void jfr_add_columns(rk_profile *profile);
 
@@ -54,7 +65,8 @@ static inline int jfr_column(enum jfr_sample_type type)
     return 2 * (int)type;
 }
 
-/* Keeps the types that have samples, and the count of the chosen one's events as "samples". */
-void jfr_settle_columns(struct reading *reading);
+/* Keeps the types that have samples, and the count of the chosen one's events as "samples".
+ * `undecoded` are types that have events which were not needed. */
+rk_status jfr_settle_columns(struct reading *reading, jfr_type_set undecoded);
 
 #endif

@@ -92,6 +92,7 @@ void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *
     const struct jfr_events *events = &decoded->events;
     if (events->settings.are_stated)
         recording->settings = events->settings;
+    recording->undecoded |= events->undecoded;
     recording->lost_samples += events->lost_samples;
     recording->lost_bytes += events->lost_bytes;
     timeline_extend(profile, (struct interval){decoded->header.start, decoded->header.duration});
@@ -132,7 +133,7 @@ static void note_caveats(const struct jfr_recording *recording)
         reading_note(reading, "the JVM lost %ju bytes of events", (uintmax_t)recording->lost_bytes);
 }
 
-void jfr_finish_samples(struct jfr_recording *recording)
+rk_status jfr_finish_samples(struct jfr_recording *recording)
 {
     rk_profile *profile = recording->reading->profile;
     profile->provenance.time_nanos = profile->timeline.extent.start;
@@ -140,6 +141,7 @@ void jfr_finish_samples(struct jfr_recording *recording)
     if (recording->has_running_samples && !recording->has_cpu_samples)
         profile->columns.at[jfr_column(JFR_CPU)].unit =
             symbols_add_string(&profile->symbols, SPAN("runnable samples"));
-    jfr_settle_columns(recording->reading);
+    TRY(jfr_settle_columns(recording->reading, recording->undecoded));
     note_caveats(recording);
+    return RK_OK;
 }

@@ -17,6 +17,7 @@ struct jfr_decoded {
 struct jfr_recording {
     struct reading *reading;
     struct jfr_settings settings;
+    jfr_type_set undecoded;
     bool has_cpu_samples;
     bool has_running_samples; /* Wall-clock samples were given in place of the type "cpu". */
     uint64_t lost_samples;
@@ -26,6 +27,6 @@ struct jfr_recording {
 void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *decoded);
 
 /* Settles the sample types, and tells the user what they need to know of them. */
-void jfr_finish_samples(struct jfr_recording *recording);
+rk_status jfr_finish_samples(struct jfr_recording *recording);
 
 #endif

@@ -5,21 +5,28 @@ static uint64_t raw_value(const struct jfr_struct *frame, enum jfr_role role)
     return jfr_field_of(frame, role) ? frame->values[role] : 0;
 }
 
-/* Frames repeat so often that they are matched by their keys, before those are looked up. */
-static bool add_frame(struct jfr_traces *traces, const struct jfr_chunk *chunk,
-                      const struct jfr_struct *frame)
+/* One more than the frame's place, or 0 when memory runs out. */
+static uint32_t add_frame(struct jfr_traces *traces, const struct jfr_chunk *chunk,
+                          const struct jfr_struct *fields)
 {
-    int32_t stated_line = traces->keeps_lines ? (int32_t)jfr_integer(frame, ROLE_LINE) : 0;
-    uint32_t line = (uint32_t)MAX(stated_line, 0);
-    const uint64_t key[] = {raw_value(frame, ROLE_METHOD),
-                            raw_value(frame, ROLE_TYPE) << 32 | line};
-    uint32_t id = intern_add(&traces->frame_keys, BYTES_OF(key));
-    if (id > traces->frames.count &&
-        !vec_push(&traces->frames,
-                  (struct jfr_frame){jfr_reference(chunk, frame, ROLE_METHOD),
-                                     jfr_reference(chunk, frame, ROLE_TYPE), line}))
-        return false;
-    return id && vec_push(&traces->frame_lists, id - 1);
+    int32_t line = traces->keeps_lines ? (int32_t)jfr_integer(fields, ROLE_LINE) : 0;
+    struct jfr_frame frame = {.method_key = raw_value(fields, ROLE_METHOD),
+                              .kind_key = raw_value(fields, ROLE_TYPE),
+                              .line = (uint32_t)MAX(line, 0)};
+    uint32_t hash =
+        hash_number(frame.method_key ^ frame.kind_key << 60 ^ (uint64_t)frame.line << 40);
+    struct probe probe = index_probe(&traces->frames_by_key, hash);
+    for (uint32_t id; (id = probe_next(&probe));) {
+        const struct jfr_frame *known = &traces->frames.at[id - 1];
+        if (known->method_key == frame.method_key && known->kind_key == frame.kind_key &&
+            known->line == frame.line)
+            return id;
+    }
+    frame.method = jfr_reference(chunk, fields, ROLE_METHOD);
+    frame.kind = jfr_reference(chunk, fields, ROLE_TYPE);
+    bool is_added = vec_push(&traces->frames, frame) &&
+                    index_add(&traces->frames_by_key, hash, (uint32_t)traces->frames.count);
+    return is_added ? (uint32_t)traces->frames.count : 0;
 }
 
 static bool add_frames(struct jfr_traces *traces, const struct jfr_chunk *chunk,
@@ -37,7 +44,8 @@ static bool add_frames(struct jfr_traces *traces, const struct jfr_chunk *chunk,
                               &frame);
         else
             jfr_take_struct(chunk, &cursor, field->type, &frame);
-        if (!add_frame(traces, chunk, &frame))
+        uint32_t id = add_frame(traces, chunk, &frame);
+        if (!id || !vec_push(&traces->frame_lists, id - 1))
             return false;
     }
     return true;
@@ -61,8 +69,9 @@ void jfr_add_trace(struct jfr_traces *traces, const struct jfr_chunk *chunk, con
 void jfr_traces_free(struct jfr_traces *traces)
 {
     vec_free(&traces->frames);
-    intern_free(&traces->frame_keys);
+    index_free(&traces->frames_by_key);
     vec_free(&traces->frame_lists);
     vec_free(&traces->traces);
     vec_free(&traces->trace_of_constant);
+    *traces = (struct jfr_traces){0};
 }

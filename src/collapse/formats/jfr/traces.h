@@ -5,10 +5,13 @@
 
 #include "collapse/formats/jfr/constants.h"
 
+/* Frames repeat so often that they are matched by their keys, before those are looked up. */
 struct jfr_frame {
+    uint64_t method_key;
+    uint64_t kind_key;
+    uint32_t line;
     constant_id method;
     constant_id kind;
-    uint32_t line;
 };
 
 struct jfr_trace {
@@ -20,8 +23,8 @@ struct jfr_trace {
 struct jfr_traces {
     bool keeps_lines;
     VEC(struct jfr_frame) frames;
-    struct intern frame_keys; /* A frame's id here is one more than its place in `frames`. */
-    id_vec frame_lists;       /* Of places in `frames`. */
+    struct index frames_by_key; /* Each as one more than its place. */
+    id_vec frame_lists;         /* Of places in `frames`. */
     VEC(struct jfr_trace) traces;
     id_vec trace_of_constant; /* One more than a place in `traces`, or 0. */
     bool failed;              /* Memory ran out. */
