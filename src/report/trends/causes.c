@@ -42,11 +42,7 @@ static int by_turn(const void *first, const void *second)
  * their weights did not. */
 static bool is_only_outgrown(const struct rk_finding *finding, const finding_vec *findings)
 {
-    struct sides weights = weights_across(finding, finding->track->weights);
-    struct sides levels = finding->levels;
-    double mean = weights.before + weights.after;
-    if (is_whole(finding) ||
-        rise_of(weights) / mean / (rise_of(levels) / (levels.before + levels.after)) > 1.0 / 3)
+    if (is_whole(finding) || shows_in_weights(finding))
         return false;
     for (size_t i = findings->count; i-- > 0 && is_whole(&findings->at[i]);) {
         const struct rk_finding *whole = &findings->at[i];
@@ -84,16 +80,17 @@ static bool coincides(const struct rk_finding *own, const struct rk_finding *cal
 static size_t count_covered(const finding_vec *findings, size_t index)
 {
     const struct rk_finding *caller = &findings->at[index];
-    double room = fabs(rise_of(caller->levels)) / ABOUT_THE_SAME;
+    double room = fabs(rise_of(caller->levels));
     double covered = 0;
     size_t count = 0;
     for (size_t i = 0; i < index; i++) {
         if (!coincides(&findings->at[i], caller))
             continue;
         struct sides levels = levels_across(caller, findings->at[i].track);
-        room -= fabs(rise_of(levels));
-        if (room < 0)
+        /* Noise adds up in what is left of the room, so the later ones need fit only by half. */
+        if (room < (count ? 0.5 : ABOUT_THE_SAME) * fabs(rise_of(levels)))
             break;
+        room -= fabs(rise_of(levels));
         covered += concentration(levels);
         count++;
     }
@@ -132,12 +129,12 @@ static void narrow_whole(struct rk_finding *finding)
 {
     const struct history *history = finding->history;
     struct sides whole = weights_across(finding, history->whole.weights);
-    double best = fabs(rise_of(whole)) / (whole.before + whole.after) * GAIN_OVER_ONE;
+    double best = fabs(growth_of(whole)) * GAIN_OVER_ONE;
     for (size_t i = 0; i < history->tracks.count; i++) {
         struct sides weights = weights_across(finding, history->tracks.at[i].weights);
         if (rise_of(weights) / rise_of(whole) < ABOUT_THE_SAME)
             continue;
-        double growth = fabs(rise_of(weights)) / (weights.before + weights.after);
+        double growth = fabs(growth_of(weights));
         finding->track = growth > best ? &history->tracks.at[i] : finding->track;
         best = fmax(best, growth);
     }
@@ -153,6 +150,18 @@ static bool is_explained(const finding_vec *findings, size_t index, const findin
     return part >= 0.5;
 }
 
+/* A caller of a caller that has been blamed must not be blamed again for what that one left over.
+ */
+static bool can_cover(const finding_vec *findings, size_t index)
+{
+    const struct rk_finding *finding = &findings->at[index];
+    size_t first_caller = index;
+    while (first_caller && findings->at[first_caller - 1].track->is_total)
+        first_caller--;
+    return finding->track->is_total && !is_whole(finding) &&
+           explained_part(finding, &findings->at[first_caller], finding) < 0.5;
+}
+
 void keep_causes(finding_vec *findings, const finding_vec *known)
 {
     vec_sort(findings, by_turn);
@@ -162,8 +171,7 @@ void keep_causes(finding_vec *findings, const finding_vec *known)
 
     for (size_t i = 0; i < findings->count;) {
         const struct rk_finding *finding = &findings->at[i];
-        size_t covered =
-            finding->track->is_total && !is_whole(finding) ? count_covered(findings, i) : 0;
+        size_t covered = can_cover(findings, i) ? count_covered(findings, i) : 0;
         if (!finding->track->is_total) {
             i++;
         } else if (covered) {

@@ -136,6 +136,7 @@ static bool search_track(struct search *search, finding_vec *changes, struct tra
     struct steps *steps = &search->steps;
     bool has_memory = find_steps(steps, track);
     track->noise = steps->noise;
+    track->has_partial_change = false;
     for (size_t i = 0; i < search->history->series.count; i++)
         track->latest[i] = search->history->series.at[i].start;
     for (size_t i = 0; has_memory && i < steps->found.count; i++)
@@ -145,9 +146,11 @@ static bool search_track(struct search *search, finding_vec *changes, struct tra
     return has_memory;
 }
 
-bool find_changes(finding_vec *changes, struct history *history)
+static bool search_tracks(finding_vec *changes, struct history *history)
 {
-    double tests = (double)(history->tracks.count + 1) * (double)MAX(history->column_count, 1);
+    /* A function's total mostly repeats an own weight or another total, and is no new test. */
+    size_t functions = history->tracks.count / 2;
+    double tests = (double)(functions + 1) * (double)MAX(history->column_count, 1);
     struct search search = {.history = history,
                             .scores = array_new(history->column_count, sizeof(double)),
                             .is_tried = array_new(history->column_count, sizeof(bool))};
@@ -160,4 +163,24 @@ bool find_changes(finding_vec *changes, struct history *history)
     free(search.scores);
     free(search.is_tried);
     return has_memory;
+}
+
+/* The functions that changed have pulled the sizes a little their way, and so have moved the levels
+ * of all others. So once they are known, the search is made again with sizes that leave them out.
+ */
+bool find_changes(finding_vec *changes, struct history *history)
+{
+    if (!search_tracks(changes, history))
+        return false;
+    bool has_any = false;
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct rk_finding *change = &changes->at[i];
+        if (change->track->is_total || !shows_in_weights(change))
+            continue;
+        history->tracks.at[change->track - history->tracks.at].has_changed = has_any = true;
+    }
+    if (!has_any)
+        return true;
+    findings_free(changes);
+    return search_tracks(changes, history);
 }

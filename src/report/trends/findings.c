@@ -50,6 +50,12 @@ struct sides parts_across(const struct rk_finding *finding, const struct track *
     return (struct sides){weights.before / mean, weights.after / mean};
 }
 
+bool shows_in_weights(const struct rk_finding *finding)
+{
+    struct sides weights = weights_across(finding, finding->track->weights);
+    return growth_of(weights) / growth_of(finding->levels) > 1.0 / 3;
+}
+
 bool findings_add(finding_vec *findings, struct rk_finding finding, double ratio)
 {
     struct sides levels = finding.track == &finding.history->whole

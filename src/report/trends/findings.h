@@ -5,7 +5,7 @@
 #include "report/trends/steps.h"
 
 /* The chance that noise alone gives a change, or an outlier, over all functions together. */
-#define FALSE_ALARM_RATE 0.002
+#define FALSE_ALARM_RATE 0.01
 
 struct sides {
     double before;
@@ -41,6 +41,16 @@ static inline double rise_of(struct sides sides)
 {
     return sides.after - sides.before;
 }
+
+/* From -1, for a function that has gone, to 1, for a new one. */
+static inline double growth_of(struct sides sides)
+{
+    return rise_of(sides) / (sides.before + sides.after);
+}
+
+/* Whether the weights, as they were measured, moved the same way as the levels, and not much less.
+ */
+bool shows_in_weights(const struct rk_finding *finding);
 
 /* These add a finding for every track in which there is one, callers included. The second needs the
  * first to have run, and sets `has_compared`. Both return false when memory runs out. */

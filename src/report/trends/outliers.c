@@ -82,7 +82,9 @@ static bool stands_apart(const struct comparison *comparison, const struct track
     /* With one run in each series, all that is known of the noise is the sampling. */
     if (history->column_count == history->series.count)
         noise.degrees = (double)INFINITY;
-    noise.variance = fmax(noise.variance, sampling_variance(history, track, runs));
+    struct range all = {0, history->column_count};
+    noise.variance = fmax(noise.variance, fmax(sampling_variance(history, track, runs),
+                                               sampling_variance(history, track, all)));
     /* The median of the others adds a little error of its own. */
     double variance = noise.variance / (double)range_length(runs) *
                       (1 + M_PI_2 / (double)(history->series.count - 1));

@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* A ratio this far from the median is that of a function that changed. */
+#define CHANGED_RATIO 1.3
+
 /* Each array has an item for each function, and a last one for all the small functions together. */
 struct ballot {
     size_t count;
@@ -45,23 +48,36 @@ static void fill_weights(double *weights, const struct history *history, struct 
     weights[functions] = rest > whole * 1e-9 ? rest : 0;
 }
 
-/* One more vote, as strong as the strongest, is for taking the weights as they are. It settles the
- * matter where there are only two or three functions. A function that is absent has no vote. */
-static double count_votes(const struct ballot *ballot)
+/* Counts the ratios between two bounds. No function may decide alone, so the votes that the others
+ * lack to match it go to taking the weights as they are. A function that is absent has no vote. */
+static double median_ratio(const struct ballot *ballot, double least, double most)
 {
     size_t count = 0;
     double strongest = 0;
+    double sum = 0;
     for (size_t i = 0; i < ballot->count; i++) {
-        if (ballot->usual[i] <= 0 || ballot->weights[i] <= 0)
+        double ratio = ballot->usual[i] > 0 ? ballot->weights[i] / ballot->usual[i] : 0;
+        if (ratio <= least || ratio >= most)
             continue;
         double strength = sqrt(ballot->usual[i]);
-        ballot->votes[count++] = (struct weighted){ballot->weights[i] / ballot->usual[i], strength};
+        ballot->votes[count++] = (struct weighted){ratio, strength};
         strongest = fmax(strongest, strength);
+        sum += strength;
     }
-    if (!count)
-        return 1;
-    ballot->votes[count++] = (struct weighted){1, strongest};
-    return weighted_median(ballot->votes, count, 1);
+    if (2 * strongest > sum)
+        ballot->votes[count++] = (struct weighted){1, 2 * strongest - sum};
+    return count ? weighted_median(ballot->votes, count, 1) : 0;
+}
+
+/* A function that changed still pulls the median its way, so a second count leaves it out. */
+static double count_votes(const struct ballot *ballot)
+{
+    double first = median_ratio(ballot, 0, (double)INFINITY);
+    double second = median_ratio(ballot, first / CHANGED_RATIO, first * CHANGED_RATIO);
+    /* Exactly 1 means that too few were left to decide. */
+    if (second > 0 && second != 1)
+        return second;
+    return first > 0 ? first : 1;
 }
 
 bool size_runs(struct history *history)
@@ -72,6 +88,9 @@ bool size_runs(struct history *history)
         struct range series = history->series.at[i];
         double whole = mean_over(history->whole.weights, series);
         fill_weights(ballot.usual, history, series);
+        for (size_t function = 0; function + 1 < ballot.count; function++)
+            if (history->tracks.at[2 * function].has_changed)
+                ballot.usual[function] = 0;
         for (size_t column = series.start; column < series.end; column++) {
             fill_weights(ballot.weights, history, (struct range){column, column + 1});
             history->sizes[column] = whole > 0 ? whole * count_votes(&ballot) : 1;

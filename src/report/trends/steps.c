@@ -65,11 +65,13 @@ bool steps_init(struct steps *steps, const struct history *history, double false
     for (size_t i = 0; has_memory && i < functions; i++) {
         const struct track *own = &history->tracks.at[2 * i];
         load_values(steps, own);
-        variances[i] = (struct weighted){
-            rough_variance(steps), sqrt(mean_level(history, own, (struct range){0, columns}))};
+        struct range all = {0, columns};
+        variances[i] =
+            (struct weighted){rough_variance(steps) - sampling_variance(history, own, all),
+                              sqrt(mean_level(history, own, all))};
     }
     if (has_memory)
-        steps->usual_variance = weighted_median(variances, functions, 0);
+        steps->usual_variance = fmax(weighted_median(variances, functions, 0), 0);
     free(variances);
     return has_memory;
 }
@@ -243,7 +245,7 @@ bool find_steps(struct steps *steps, const struct track *track)
 {
     const struct history *history = steps->history;
     double sampling = sampling_variance(history, track, (struct range){0, history->column_count});
-    struct noise prior = {fmax(steps->usual_variance, sampling), PRIOR_DEGREES};
+    struct noise prior = {steps->usual_variance + sampling, PRIOR_DEGREES};
     load_values(steps, track);
     double rough = fmax(rough_variance(steps), LEAST_VARIANCE);
     /* A busy machine moves the whole, and not the levels, so their noise says nothing of it. */

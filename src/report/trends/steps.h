@@ -22,7 +22,7 @@ typedef VEC(struct split) split_vec;
 struct steps {
     const struct history *history;
     double false_alarm_rate; /* Of one test. */
-    double usual_variance;   /* Of the own weights of this program's functions. */
+    double usual_variance;   /* Of the own weights of this program's functions, beyond sampling. */
 
     double *values;
     double *sums;    /* Of the values before each column, and of all. */
