@@ -123,9 +123,10 @@ void perf_events_end(struct perf_events *events)
     struct buffer others = {0};
     for (size_t i = COUNTS_COLUMN + 1; i < events->columns.count; i++)
         if ((int)i != profile->weight)
-            buffer_printf(&others, "%s%s (%ju samples)", others.size ? ", " : "",
+            buffer_printf(&others, "%s%s (%ju sample%s)", others.size ? ", " : "",
                           profile_string(profile, profile->columns.at[i].name).at,
-                          (uintmax_t)events->columns.at[i].samples);
+                          (uintmax_t)events->columns.at[i].samples,
+                          events->columns.at[i].samples == 1 ? "" : "s");
     if (profile_allocated(profile, !others.failed) && others.size && profile->weight != NO_COLUMN)
         reading_note(events->reading, "using the event %s; --sample-type can also choose %s",
                      profile_string(profile, profile_weight_column(profile)->name).at,

@@ -81,7 +81,7 @@ static enum bid bid_perf(const struct head *head)
         /* A tracepoint has no period, but its name has two parts. */
         bool has_event =
             header.event.size && (header.period.size || span_contains(header.event, ":"));
-        if (has_chain || (header.time.size && (has_frame || has_event)))
+        if (has_chain || (has_frame && has_event) || (header.time.size && (has_frame || has_event)))
             return BID_LIKELY;
     }
     return BID_NONE;

@@ -241,18 +241,15 @@ static enum progress step_by_frame_pointer(struct walk *walk)
 }
 
 static enum progress take_step(struct unwinder *unwinder, struct walk *walk,
-                               struct unwound_frame *frame)
+                               struct module_place place)
 {
-    struct kept_rules kept = rules_at(unwinder, frame->place);
+    struct kept_rules kept = rules_at(unwinder, place);
     /* Guessing at a frame pointer there could pass over callers, and nobody would know. */
     if (kept.is_of_missing_binary)
         return STEP_FAILED;
     if (!kept.count)
         return step_by_frame_pointer(walk);
-    const struct unwind_rule *rules = &unwinder->rules.at[kept.first];
-    /* A signal handler returns to the first instruction of this frame, not to after a call. */
-    frame->place.offset += rules->code == RULE_SIGNAL_FRAME && walk->is_after_call;
-    return step_by_rules(walk, rules);
+    return step_by_rules(walk, &unwinder->rules.at[kept.first]);
 }
 
 bool unwind(struct unwinder *unwinder, const struct placed_sample *sample)
@@ -274,7 +271,7 @@ bool unwind(struct unwinder *unwinder, const struct placed_sample *sample)
         struct unwound_frame frame = {
             place_in(map, address),
             {walk.is_after_call ? walk.pc : 0, walk.registers[walk.set->sp]}};
-        step = sample->raw.is_32_bit ? STEP_FAILED : take_step(unwinder, &walk, &frame);
+        step = sample->raw.is_32_bit ? STEP_FAILED : take_step(unwinder, &walk, frame.place);
         if (!vec_push(&unwinder->frames, frame)) {
             unwinder->failed = true;
             return false;
