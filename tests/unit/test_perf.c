@@ -68,7 +68,7 @@ TEST(events_are_sample_types)
         "a") "\nk 1 1.2: 20 cycles:u:\n" FRAME("b") "\nk 1 1.3: 5 faults:\n" FRAME("c");
     rk_profile *profile = read_text(text, NULL);
     assert_folded(profile, "k;a 10\nk;b 20\n");
-    assert_noted(profile, "can also choose faults (1 samples)");
+    assert_noted(profile, "can also choose faults (1 sample)");
     rk_profile_free(profile);
     assert_reads_as(text, READ_WITH(.sample_type = "faults"), "k;c 5\n");
     assert_reads_as(text, READ_WITH(.sample_type = "cycles:u"), "k;b 20\n");

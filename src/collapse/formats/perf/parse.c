@@ -63,9 +63,13 @@ static bool push_frame(struct perf_parser *parser, struct span line, bool may_be
 /* A sample without a call chain has its one frame among the fields of its header. */
 static void push_header_frame(struct perf_parser *parser)
 {
-    struct span frame = has_frames(parser) ? SPAN("") : perf_find_frame(parser->header.rest);
-    if (frame.size)
-        push_frame(parser, frame, false);
+    struct span fields = parser->header.rest;
+    struct perf_frame frame;
+    if (has_frames(parser) || !fields.size ||
+        frame_cache_push_known(parser->cache, fields, &parser->parsed))
+        return;
+    if (perf_parse_frame(perf_find_frame(fields), &frame))
+        push_new_frame(parser, fields, frame);
 }
 
 static int64_t id_of(struct span text)

@@ -162,8 +162,8 @@ static bool is_at_thread_start(const struct parsed *parsed)
                        COUNT_OF(starts));
 }
 
-/* Pushes the frames, leaf first. Returns the name of a marker to put above them, or NULL. */
-static const char *push_frames(struct stack_job *job)
+/* Pushes the frames, leaf first. Returns the name of a marker to put above them, or nothing. */
+static struct span push_frames(struct stack_job *job)
 {
     const struct placed_sample *sample = job->sample;
     struct unwinder *unwinder = &job->worker->unwinder;
@@ -173,15 +173,15 @@ static const char *push_frames(struct stack_job *job)
         for (size_t i = 0; i < unwinder->frames.count; i++)
             push_frame(job, (struct frame_key){unwinder->frames.at[i].place, true},
                        unwinder->frames.at[i].address);
-        return is_whole ? NULL : PERF_UNKNOWN;
+        return is_whole ? SPAN("") : SPAN(PERF_UNKNOWN);
     }
     if (!chain_length && sample->raw.ip) {
         push_address(job, sample->raw.ip, sample->raw.mode, false);
-        return sample->event.fields & FIELD_USER_STACK ? PERF_UNKNOWN : NULL;
+        return sample->event.fields & FIELD_USER_STACK ? SPAN(PERF_UNKNOWN) : SPAN("");
     }
     bool is_cut =
         chain_length == sample->event.chain_limit && !is_at_thread_start(&job->worker->parsed);
-    return is_cut ? TRUNCATED_NAME : NULL;
+    return is_cut ? SPAN(TRUNCATED_NAME) : SPAN("");
 }
 
 static bool push_root(const struct stack_job *job, size_t first_frame)
@@ -223,13 +223,13 @@ static void add_record(struct worker *worker, const struct stack_style *style,
     };
     job.cache->is_java = is_java;
     size_t first_frame = parsed->frames.count;
-    const char *marker = push_frames(&job);
-    if (marker)
-        parsed_push_frame(parsed, symbols_add_named(&parsed->symbols, span_of(marker)));
+    struct span marker = push_frames(&job);
+    if (marker.size)
+        parsed_push_frame(parsed, symbols_add_named(&parsed->symbols, marker));
 
     struct record record = {0};
     if (push_root(&job, first_frame))
-        record.sample = (struct sample){.context = 1, .is_truncated = marker != NULL};
+        record.sample = (struct sample){.context = 1, .is_truncated = marker.size > 0};
     else
         worker->addresses.count = job.facts.first_address;
     reverse_addresses(worker, job.facts.first_address);
