@@ -58,8 +58,24 @@ static ptrdiff_t read_descriptor(void *context, void *bytes, size_t size)
     return count;
 }
 
-static rk_status refuse_folder(const char *path, rk_error *error)
+static bool holds_perf_data(int folder)
 {
+    char magic[8] = "";
+    int file = openat(folder, "data", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_whole = read(file, magic, sizeof magic) == sizeof magic;
+    close(file);
+    return is_whole && memcmp(magic, "PERFILE2", sizeof magic) == 0;
+}
+
+static rk_status refuse_folder(const char *path, int folder, rk_error *error)
+{
+    if (holds_perf_data(folder))
+        return fail_with(error, RK_ERROR_DATA,
+                         "%s: this is a folder from perf record --threads, which is not read; run: "
+                         "perf script -i FOLDER | rekindle",
+                         path);
     struct span name = span_of(path);
     span_strip_suffix(&name, "/");
     if (span_ends(name, ".trace"))
@@ -85,7 +101,7 @@ rk_status rk_collapse_file(rk_profile **profile, const char *path,
     fstat(file, &about);
     bool is_at_start = S_ISREG(about.st_mode) && lseek(file, 0, SEEK_CUR) == 0;
     rk_status status = S_ISDIR(about.st_mode)
-                           ? refuse_folder(path, error)
+                           ? refuse_folder(path, file, error)
                            : collapse(profile, read_descriptor, &file, is_at_start ? file : -1,
                                       is_standard_input ? "standard input" : path, options, error);
     if (!is_standard_input)

@@ -1,4 +1,4 @@
-/* The values of one sample type: one for each sample, and one for each step of a chart. */
+/* The values of one sample type: one for each sample, and one for each step of the timeline. */
 #ifndef MODEL_COLUMN_H
 #define MODEL_COLUMN_H
 
@@ -7,7 +7,7 @@
 
 #include <rekindle/base.h>
 
-/* An array may be shorter than the samples or steps that it describes: the rest are 0. */
+/* Either array may be shorter than the list of samples or steps. The missing values are 0. */
 struct column {
     string_id name;
     string_id unit;

@@ -1,7 +1,8 @@
 /* The profile that stages hand each other.
  *
- * Its faults are sticky: once something does not fit, in memory or under a limit, further changes
- * are harmless and yield id 0. So a stage makes all its changes, then asks profile_check(). */
+ * A profile remembers its first failure, such as running out of memory or passing a limit. After
+ * that, further changes do no harm and return id 0. So a stage makes all its changes, and then
+ * calls profile_check() once. */
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
@@ -18,7 +19,7 @@
 typedef uint32_t sample_id;
 typedef uint32_t labels_id;
 
-/* Has either a text, or a number and perhaps its unit. */
+/* A label has either a text, or a number and perhaps its unit. */
 struct label {
     int64_t number;
     string_id key;
@@ -32,7 +33,7 @@ struct labels {
     size_t count;
 };
 
-/* All that tells one sample from another. Its values are in the columns. */
+/* Two samples that agree in all of these are stored as one. Their values are in the columns. */
 struct sample {
     stack_id stack;
     labels_id labels;
@@ -43,7 +44,7 @@ struct sample {
     uint16_t is_truncated; /* The frame after those is the profiler's marker of a lost root. */
 };
 
-/* What pprof says about a whole profile. */
+/* What an input says about the recording as a whole, in pprof's terms. */
 struct provenance {
     string_id period_type;
     string_id period_unit;
@@ -59,11 +60,11 @@ enum { NO_COLUMN = -1 };
 
 struct rk_profile {
     struct symbols symbols;
-    struct stacks stacks; /* An entry's mark is 1 + the first sample that has that stack. */
+    struct stacks stacks; /* An entry's mark is 1 + the id of the first sample with that stack. */
     struct intern label_sets;
     struct intern joins;
     VEC(struct sample) samples;
-    struct index later_samples; /* Those that no mark leads to, each as 1 + its id. */
+    struct index later_samples; /* Finds the further samples of a stack, each as 1 + its id. */
 
     VEC(struct column) columns;
     int weight;          /* The column that weighs the stacks. */
@@ -71,7 +72,7 @@ struct rk_profile {
     int counts;          /* The one that counts the samples behind the weights, or NO_COLUMN. */
     int baseline_counts; /* The same for the baseline. */
 
-    bool is_reshaped; /* A filter has moved its roots, so false ones are no sign of a cut. */
+    bool is_reshaped; /* A filter has changed its roots, so they say nothing about truncation. */
     bool is_chart;
     VEC(struct step) steps;
     uint32_t lane_count; /* One more than the greatest lane of any step. */
@@ -99,10 +100,10 @@ struct rk_profile {
 /* Returns NULL when memory runs out. */
 rk_profile *profile_new(void);
 
-/* Records the first fault. Its cause is a literal. */
+/* Records a failure, unless there has been one. `cause` must outlive the profile. */
 void profile_fault(rk_profile *profile, rk_status status, const char *cause);
 
-/* Records that memory ran out unless `allocated`, which it returns. */
+/* Returns `allocated`. If that is false, it records that memory ran out. */
 static inline bool profile_allocated(rk_profile *profile, bool allocated)
 {
     if (!allocated)
@@ -146,7 +147,8 @@ const char *profile_column_unit(const rk_profile *profile, int column);
 sample_id profile_add_sample(rk_profile *profile, struct sample sample);
 void profile_add_value(rk_profile *profile, sample_id sample, int column, struct decimal value);
 
-/* Adds a step, which the other two then describe. Its sample's values are not changed. */
+/* Adds a step. The next two functions set the values and the time of the step that was added last.
+ * None of them changes the values of its sample. */
 void profile_add_step(rk_profile *profile, struct step step);
 void profile_set_step_value(rk_profile *profile, int column, struct decimal value);
 void profile_set_step_time(rk_profile *profile, struct interval time);
@@ -177,7 +179,8 @@ static inline bool profile_has_guesses(const rk_profile *profile)
     return intern_count(&profile->joins) > 1;
 }
 
-/* What a picture shows of a sample. Neither is negative: a negative value counts as baseline. */
+/* What a picture shows of a sample. A negative value is weight that has vanished, so it is shown as
+ * baseline, and neither of these is negative. */
 struct weights {
     int64_t weight;
     int64_t baseline;

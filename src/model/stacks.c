@@ -13,7 +13,7 @@ void stacks_free(struct stacks *stacks)
     index_free(&stacks->branches);
 }
 
-/* Adds frames of which the first, and so all, are known to be new. */
+/* Adds frames without looking them up. The first is known to be new, so the rest must be too. */
 static stack_id add_chain(struct stacks *stacks, stack_id parent, const frame_id *frames,
                           size_t count)
 {
@@ -44,8 +44,8 @@ stack_id stacks_add(struct stacks *stacks, stack_id parent, const frame_id *fram
     return parent;
 }
 
-/* Goes on for as long as each next entry directly follows the last, and starts loading the slot
- * that is needed then. Returns its hash. */
+/* Advances a search through entries that directly follow each other, which need no hashing. Then
+ * prefetches the index's slot for the next frame, and returns that frame's hash. */
 static uint32_t follow_chain(const struct stacks *stacks, struct stack_search *search)
 {
     struct stack_search at = *search;
@@ -102,7 +102,8 @@ bool stacks_frames(const struct stacks *stacks, stack_id stack, id_vec *frames)
     const struct stack_entry *entries = stacks->entries.at;
     frames->count = 0;
     while (stack) {
-        /* Most parents are the entry before. Counting on that spares a wait for each load. */
+        /* Most parents are the entry just before their child. Scanning such a run lets the
+         * processor load ahead, where following each link would make it wait. */
         stack_id top = stack;
         while (top > 1 && entries[top].parent == top - 1)
             top--;

@@ -22,7 +22,7 @@ enum { EMPTY_STACK = 0 };
 struct stack_entry {
     stack_id parent;
     frame_id frame;
-    uint32_t mark; /* The owner's, and 0 at first. */
+    uint32_t mark; /* The table's owner may keep anything here. It is 0 at first. */
 };
 
 struct stacks {
@@ -85,16 +85,17 @@ static inline stack_id stacks_add_frame(struct stacks *stacks, stack_id parent, 
     return stacks_add(stacks, parent, &frame, 1);
 }
 
-/* Frames on their way to becoming a stack. */
+/* A stack that is being looked up: the part that has been found, and the frames that are left. */
 struct stack_search {
-    stack_id stack; /* So far, and at first EMPTY_STACK. */
+    stack_id stack; /* EMPTY_STACK at first, and the whole stack at the end. */
     const frame_id *frames;
     size_t count;
 };
 
 enum { STACK_GROUP = 32 };
 
-/* stacks_add() for up to STACK_GROUP stacks, in order. Their waits for memory overlap. */
+/* stacks_add() for up to STACK_GROUP stacks, in order. It is faster than one at a time, since their
+ * cache misses overlap. */
 void stacks_add_group(struct stacks *stacks, struct stack_search *searches, size_t count);
 
 /* Takes time in proportion to the result. */

@@ -143,7 +143,7 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settings->collapse.keep_times = settings->filter.time != NULL;
     settings->collapse.keep_threads = settings->threads.count > 0;
     settings->collapse.keep_evidence = repairs;
-    settings->collapse.keep_call_sites = repairs || settings->filter.by_line;
+    settings->collapse.keep_call_sites = repairs || settings->granularity != 0;
     /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */
     const rk_guess_options *guess = &settings->guess;
     settings->collapse.keep_guesses = guess->mode == RK_REPAIR_AUTO && settings->command != DIFF &&

@@ -175,7 +175,7 @@ test('help is given whatever word follows it', () => {
 });
 
 test('wrong options and inputs say what is wrong', () => {
-  const cwd = folder({ 'run.trace/x': '' });
+  const cwd = folder({ 'run.trace/x': '', 'threads/data': 'PERFILE2' });
   const cases = [
     [['--nope'], /--nope: no such option/],
     [['-q', 'diff', 'a', 'b'], /diff: no such file; a command comes before its options/],
@@ -192,6 +192,7 @@ test('wrong options and inputs say what is wrong', () => {
     [['-o', 'no/such/x.svg'], /no\/such\/x\.svg: No such file/],
     [['diff', '-'], /BEFORE and AFTER/],
     [['run.trace'], /xctrace export/],
+    [['threads'], /perf record --threads.*perf script/],
     [['compat', 'nope'], /no tool is called/],
   ];
   for (const [args, message] of cases) assert.match(refusal(args, { cwd }), message);
