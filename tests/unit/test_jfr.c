@@ -209,7 +209,7 @@ TEST(waits_and_batches_of_wall_samples_have_a_length)
     put_event(&records, MONITOR, "1 1019 1 1");
     struct buffer file = file_of(&records);
     rk_profile *profile = read_bytes(buffer_span(&file), READ_WITH(.keep_times = true));
-    const struct interval expected[] = {{100000000, 50000000}, {0, 20000000}};
+    const struct interval expected[] = {{0, 20000000}, {100000000, 50000000}};
     assert_int_equal(profile->timeline.times.count, 2);
     assert_memory_equal(profile->timeline.times.at, expected, sizeof expected);
     rk_profile_free(profile);
