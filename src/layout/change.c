@@ -68,7 +68,7 @@ struct color differential_color(const struct layout *layout, const struct node *
                                largest > 0 ? sign * shown_change(layout, node) / largest : 0);
     double change =
         sign * ((double)node->own - (double)node->own_baseline * layout->tree->baseline_factor);
-    uint8_t pale = (uint8_t)(210 * (largest - fabs(change)) / largest);
+    uint8_t pale = (uint8_t)(PALEST_LEVEL * (largest - fabs(change)) / largest);
     if (change == 0)
         return RGB(0xffffff);
     return change > 0 ? (struct color){255, pale, pale} : (struct color){pale, pale, 255};

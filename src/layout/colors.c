@@ -16,14 +16,14 @@ static rk_status parse_option(const char *text, struct color *color, rk_error *e
 rk_status choose_theme(struct layout *layout, rk_error *error)
 {
     const rk_layout_options *options = &layout->options;
-    struct gradient background = {RGB(0xffffff), RGB(0xffffff)};
+    bool is_dark = options->theme == RK_THEME_DARK;
+    struct color paper = is_dark ? layout->design->on_dark.paper : layout->design->on_light.paper;
+    struct gradient background = {paper, paper};
     if (options->background && !gradient_parse(span_of(options->background), &background))
         return fail_with(error, RK_ERROR_ARGUMENT,
                          "the background '%s' is not yellow, blue, green, grey or #rrggbb",
                          options->background);
-    if (!options->background && options->theme == RK_THEME_DARK)
-        background = (struct gradient){RGB(0x17191e), RGB(0x17191e)};
-    else if (!options->background && layout->design->tints_background)
+    if (!options->background && !is_dark && layout->design->tints_background)
         background = palette_background(options->palette);
     layout->picture->background_top = background.top;
     layout->picture->background_bottom = background.bottom;

@@ -7,11 +7,10 @@
     .title_growth = 6, .caption_growth = 1, .shortest_label = 4, .wide_cells = 2,                  \
     .label_font = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",                  \
     .caption_font = "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif", .palette = "ember",        \
-    .cut_mark = "…",                                                                               \
-    .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),   \
-                 CHANNELS(0xe8ecf2)},                                                              \
-    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),    \
-                CHANNELS(0x2a2f3a)},                                                               \
+    .cut_mark = "…", .on_light = {CHANNELS(0x22252b), CHANNELS(0x646973), CHANNELS(0xd8d4ce),      \
+                                  CHANNELS(0xe600e6), CHANNELS(0xe8ecf2), CHANNELS(0xffffff)},     \
+    .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58),                        \
+                CHANNELS(0xe600e6), CHANNELS(0x2a2f3a), CHANNELS(0x17191e)},                       \
     .explains = true, .scales_units = true, .shortens_names = true, .flattens_rows = true,         \
     .has_silhouette = true, .fits_labels = true, .greys_non_frames = true
 
@@ -32,9 +31,9 @@ static const struct design CLASSIC = {
     .palette = "hot",
     .cut_mark = "..",
     .on_light = {CHANNELS(0x000000), CHANNELS(0xa0a0a0), CHANNELS(0xd8d4ce), CHANNELS(0xe600e6),
-                 CHANNELS(0xe8ecf2)},
+                 CHANNELS(0xe8ecf2), CHANNELS(0xffffff)},
     .on_dark = {CHANNELS(0xe8e6e3), CHANNELS(0xa3a7b0), CHANNELS(0x4a4e58), CHANNELS(0xe600e6),
-                CHANNELS(0x2a2f3a)},
+                CHANNELS(0x2a2f3a), CHANNELS(0x17191e)},
     .reads_entities = true,
     .tints_background = true,
     .shades_each_box = true,

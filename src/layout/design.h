@@ -50,6 +50,7 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 /* Differentials. A change of FULL_CHANGE of the total has the full colour in every picture. */
 #define FULL_CHANGE 0.2
 #define FAINTEST_CHANGE 0.25
+#define PALEST_LEVEL 210 /* Of the two other channels, in flamegraph.pl's red and blue. */
 #define CHANGE_BAR 3.0
 #define NEUTRAL_COLOR RGB(0xe6e4e0)
 #define GREW_COLOR RGB(0xf25a48)
@@ -66,7 +67,8 @@ struct theme {
     struct color faint_text;
     struct color silhouette;
     struct color search;
-    struct color lane; /* Behind the name of a thread, for as long as it lived. */
+    struct color lane;  /* Behind the name of a thread, for as long as it lived. */
+    struct color paper; /* The background, unless another is chosen. */
 };
 
 /* All in which rekindle's own pictures and those of the compat tools differ. */

@@ -110,11 +110,6 @@ static inline bool limits_height(const struct layout *layout)
     return layout->flattens_rows && layout->design->stands_alone;
 }
 
-static inline double footer_height(const struct layout *layout)
-{
-    return layout->picture->height - layout->bottom;
-}
-
 /* Each of these files calls only those above it. */
 
 /* picture.c */

@@ -22,13 +22,6 @@ struct gradient {
 rk_status palette_ramp_for(const rk_palette *palette, const struct described_name *frame,
                            size_t *ramp, rk_error *error);
 
-/* The same for a name of which nothing else is known. */
-static inline rk_status palette_ramp(const rk_palette *palette, struct span name, size_t *ramp,
-                                     rk_error *error)
-{
-    return palette_ramp_for(palette, &(struct described_name){.name = name}, ramp, error);
-}
-
 struct color palette_color(const rk_palette *palette, size_t ramp, struct shade shade);
 
 struct gradient palette_background(const rk_palette *palette);
