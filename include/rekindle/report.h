@@ -19,9 +19,15 @@ typedef struct rk_report_options {
     bool absolute;     /* Compare weights, in points of the baseline's total, and not shares. */
     double gate;       /* Fail if a function grows by this many points; 0 for no gate. */
     const char *watch; /* Gate on the totals of the functions that match this PCRE2 pattern. */
+
+    /* Since version 2. */
+    const char *const *watches; /* More such patterns, ended by NULL. */
+    double total_gate;          /* Fail if the whole grows by this many percent; 0 for no gate. */
+    const char *before_name;    /* What to call each side. By default, its first input. */
+    const char *after_name;
 } rk_report_options;
 
-#define RK_REPORT_OPTIONS_VERSION 1
+#define RK_REPORT_OPTIONS_VERSION 2
 
 /* Fills options of that version with the defaults. Fails only if the version is not known. */
 RK_API rk_status rk_report_options_init(rk_report_options *options, unsigned version);
@@ -41,7 +47,8 @@ typedef enum rk_report_format {
     RK_REPORT_JSON
 } rk_report_format;
 
-/* The report refers to neither the profile nor the options. Release it with rk_report_free(). */
+/* The report refers to neither the profile nor the options. Release it with rk_report_free(). With
+ * a gate, a run that is empty, or of which more than 0.5% was damaged, is an error. */
 RK_API rk_status rk_report_build(rk_report **report, const rk_profile *profile,
                                  const rk_report_options *options, rk_error *error);
 RK_API void rk_report_free(rk_report *report);
@@ -54,12 +61,25 @@ RK_API rk_status rk_report_write(const rk_report *report, rk_report_format forma
 RK_API rk_status rk_report_write_stream(const rk_report *report, rk_report_format format,
                                         rk_write_fn *write, void *context, rk_error *error);
 
-/* How many functions fail the gate. */
+/* How many functions fail the gate. A total or a selection that fails counts as one more. */
 RK_API size_t rk_report_failures(const rk_report *report);
 
 /* Lends the name of the function of that rank, from 0, or NULL past the last. Unless NULL, `share`
- * receives the part of the whole, from 0 to 1, that it was ranked by. */
+ * receives the part of the whole, from 0 to 1, that its own or total weight is. A differential is
+ * ranked by growth, and the share is that of AFTER. */
 RK_API const char *rk_report_function(const rk_report *report, size_t rank, double *share);
+
+/* Lends the name of the function that is blamed for one of a differential's real changes, or NULL
+ * past the last. Regressions come first, largest first, and then gains. Unless NULL, `points`
+ * receives the size of the change, which is negative for a gain. */
+RK_API const char *rk_report_change(const rk_report *report, size_t index, double *points);
+
+/* Lends a differential's verdict as one short sentence, or "" for a plain profile. */
+RK_API const char *rk_report_verdict(const rk_report *report);
+
+/* Leaves the verdict, the names of the sides and the size of their noise in the differential that
+ * the report was built from, for its pictures to show. Each side's runs are merged for good. */
+RK_API rk_status rk_report_annotate(const rk_report *report, rk_profile *profile, rk_error *error);
 
 RK_END_DECLS
 

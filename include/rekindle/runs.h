@@ -50,6 +50,10 @@ RK_API void rk_runs_weights(const rk_runs *runs, size_t row, double *own, double
 RK_API rk_status rk_profiles_match_names(rk_profile *const *profiles, size_t count,
                                          rk_error *error);
 
+/* Copies a profile, so that one baseline can be matched with several others. Release the result
+ * with rk_profile_free(). */
+RK_API rk_status rk_profile_copy(rk_profile **copy, const rk_profile *from, rk_error *error);
+
 /* Adds another run, which stays the caller's, to one side of a result of rk_profile_compare(). Each
  * side then weighs the sum of its runs, and a report judges a change by how the runs vary. A side
  * takes up to 100. Add them before any repair or filter. */

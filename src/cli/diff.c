@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 
 #include "cli/results.h"
+#include "cli/sides.h"
+#include "pipeline/output.h"
 #include "pipeline/pipeline.h"
 
 struct run {
@@ -14,45 +16,27 @@ struct run {
 
 static bool wants_report(const struct settings *settings)
 {
-    return settings->report_format != UNSET || settings->report.gate > 0 || settings->report.watch;
+    return settings->report_format != UNSET || settings->report.gate > 0 ||
+           settings->total_gate > 0 || settings->watch.count;
 }
 
-static rk_status read_side(rk_profile **side, const struct run *run, size_t index)
+static const char *side_name(const char *path)
 {
-    static const char nothing[] = "nothing 0";
-    const struct settings *settings = run->settings;
-    rk_status status = read_profiles(side, settings, &settings->inputs.at[index], 1, run->error);
-    if (status != RK_ERROR_EMPTY || !settings->accepts_empty_input)
-        return status;
-    print_note(settings, run->error->message);
-    return rk_collapse_memory(side, nothing, sizeof nothing - 1, "", NULL, run->error);
+    return is_standard_stream(path) ? "standard input" : path;
 }
 
-static rk_status read_both_sides(struct run *run)
+/* A picture needs the report too, to tell changes from noise. */
+static rk_status judge(struct run *run)
 {
     const struct settings *settings = run->settings;
-    char *const *paths = settings->inputs.at;
-    if (settings->inputs.count != 2)
-        return fail_with(run->error, RK_ERROR_ARGUMENT,
-                         "two profiles are needed: BEFORE and AFTER");
-    rk_profile *before = NULL;
-    rk_status status = read_side(&before, run, 0);
-    if (status == RK_OK)
-        status = read_side(&run->profile, run, 1);
-    if (status == RK_OK)
-        status = error_locate(run->error, rk_profile_compare(run->profile, before, run->error),
-                              paths[1]);
-    rk_profile_free(before);
-    return status;
-}
-
-static void note_failed_gate(const struct run *run)
-{
-    rk_error note;
-    size_t failures = rk_report_failures(run->report);
-    error_set(&note, RK_OK, "the gate failed on %s%s", rk_report_function(run->report, 0, NULL),
-              failures > 1 ? " and others" : "");
-    print_note(run->settings, note.message);
+    rk_report_options options = settings->report;
+    options.watch = NULL;
+    options.watches = (const char *const *)settings->watch.at;
+    options.total_gate = settings->total_gate;
+    options.before_name = side_name(settings->inputs.at[0]);
+    options.after_name = side_name(settings->inputs.at[1]);
+    TRY(rk_report_build(&run->report, run->profile, &options, run->error));
+    return rk_report_annotate(run->report, run->profile, run->error);
 }
 
 static rk_status compare_and_write(struct run *run)
@@ -61,13 +45,13 @@ static rk_status compare_and_write(struct run *run)
     TRY(destinations_init(&run->destinations, settings,
                           TARGET_IMAGE | TARGET_PROFILE | TARGET_REPORT, wants_report(settings),
                           run->error));
-    TRY(read_both_sides(run));
+    TRY(read_differential(&run->profile, settings, run->error));
     rk_status status = refine_profile(run->profile, settings, run->error);
     if (status != RK_ERROR_MEMORY)
         print_notes(settings, run->profile);
     TRY(status);
-    if (run->destinations.kinds & TARGET_REPORT)
-        TRY(rk_report_build(&run->report, run->profile, &settings->report, run->error));
+    if (!settings->is_compat)
+        TRY(judge(run));
     return write_results(&(struct results){run->profile, run->report, settings->layout},
                          &run->destinations, settings, run->error);
 }
@@ -78,7 +62,7 @@ rk_status run_diff(struct settings *settings, bool *falls_short, rk_error *error
     rk_status status = compare_and_write(&run);
     *falls_short = status == RK_OK && run.report && rk_report_failures(run.report);
     if (*falls_short)
-        note_failed_gate(&run);
+        print_note(settings, rk_report_verdict(run.report));
     rk_report_free(run.report);
     rk_profile_free(run.profile);
     destinations_free(&run.destinations);

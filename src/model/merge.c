@@ -21,12 +21,36 @@ void profile_forget_runs(rk_profile *profile)
             sample_type_remove(profile, vec_last(&profile->comparison.runs).column);
 }
 
-/* An import reads one profile while it grows another, so the two cannot be the same. */
-static rk_status copy_profile(rk_profile **copy, const rk_profile *from, rk_error *error)
+static void copy_provenance(const struct import *import)
 {
-    rk_profile *into = *copy = profile_new();
+    struct provenance *into = &import->into->provenance;
+    const struct provenance *from = &import->from->provenance;
+    *into = *from;
+    into->period_type = import_string(import, from->period_type);
+    into->period_unit = import_string(import, from->period_unit);
+    into->default_type = import_string(import, from->default_type);
+    into->doc_url = import_string(import, from->doc_url);
+    into->comments = (id_vec){0};
+    import_strings(import, &into->comments, &from->comments);
+}
+
+static void copy_runs(const struct import *import)
+{
+    for (size_t i = 0; i < import->from->comparison.runs.count; i++) {
+        struct compared_run run = import->from->comparison.runs.at[i];
+        run.source = import_string(import, run.source);
+        profile_allocated(import->into, vec_push(&import->into->comparison.runs, run));
+    }
+}
+
+rk_status rk_profile_copy(rk_profile **copy, const rk_profile *from, rk_error *error)
+{
+    rk_profile *into = profile_new();
+    *copy = NULL;
     if (!into)
         return fail_memory(error);
+    into->format = from->format;
+    into->timeline.is_kept = from->timeline.is_kept;
     into->weight = from->weight;
     into->baseline = from->baseline;
     into->counts = from->counts;
@@ -34,22 +58,29 @@ static rk_status copy_profile(rk_profile **copy, const rk_profile *from, rk_erro
     into->is_chart = from->is_chart;
     into->keeps_threads = from->keeps_threads;
     into->evidence.is_kept = from->evidence.is_kept;
-    into->provenance.duration_nanos = from->provenance.duration_nanos;
     struct import import;
     if (import_begin(&import, into, from)) {
         into->timeline.other_unit = import_string(&import, from->timeline.other_unit);
         for (size_t i = 0; i < from->columns.count; i++)
             import_new_column(&import, (int)i);
+        copy_provenance(&import);
+        copy_runs(&import);
     }
-    return import_end(&import, error);
+    rk_status status = import_end(&import, error);
+    if (status == RK_OK)
+        *copy = into;
+    else
+        rk_profile_free(into);
+    return status;
 }
 
 typedef rk_status combine_fn(rk_profile *profile, const rk_profile *other, rk_error *error);
 
+/* An import reads one profile while it grows another, so the two cannot be the same. */
 static rk_status combine_with_itself(combine_fn *combine, rk_profile *profile, rk_error *error)
 {
     rk_profile *copy = NULL;
-    rk_status status = copy_profile(&copy, profile, error);
+    rk_status status = rk_profile_copy(&copy, profile, error);
     if (status == RK_OK)
         status = combine(profile, copy, error);
     rk_profile_free(copy);

@@ -11,23 +11,26 @@ static int64_t common_divisor(int64_t a, int64_t b)
 }
 
 /* Collapsers often write each sample's period in place of a 1, and folded text does not say so.
- * Then every count is a multiple of that period. A few round numbers share a divisor too, so it is
- * only believed if some stack was seen just once or twice, or if there are many stacks. */
+ * Then every count is a multiple of that period. Round counts share a divisor too, so a small one
+ * is believed only if the counts include several of its smallest multiples, as sampling gives. */
 static int64_t find_period(const struct column *counts)
 {
-    enum { FEW_STACKS = 3, MANY_STACKS = 12 };
+    enum { LARGE_PERIOD = 100000, SMALL_MULTIPLES = 16, SEVERAL = 6 };
     int64_t period = 0;
-    int64_t least = INT64_MAX;
-    size_t stacks = 0;
-    for (size_t i = 0; i < counts->values.count && period != 1; i++) {
-        int64_t count = counts->values.at[i];
-        if (count <= 0)
-            continue;
-        period = common_divisor(count, period);
-        least = MIN(least, count);
-        stacks++;
+    for (size_t i = 0; i < counts->values.count && period != 1; i++)
+        period = common_divisor(MAX(counts->values.at[i], 0), period);
+    if (period <= 1)
+        return 1;
+
+    unsigned multiples = 0;
+    bool has_others = false;
+    for (size_t i = 0; i < counts->values.count; i++) {
+        int64_t multiple = counts->values.at[i] / period;
+        multiples |= multiple > 0 && multiple <= SMALL_MULTIPLES ? 1U << multiple : 0;
+        has_others |= multiple > 1;
     }
-    bool is_believed = stacks >= MANY_STACKS || (stacks > FEW_STACKS && least / 2 <= period);
+    bool is_believed =
+        period >= LARGE_PERIOD ? has_others : __builtin_popcount(multiples) >= SEVERAL;
     return is_believed ? period : 1;
 }
 

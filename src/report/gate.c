@@ -1,103 +1,177 @@
-/* Changes, and whether they are more than sampling noise. docs/ci.md explains the test. */
 #include "report/gate.h"
+
+#include "report/blame.h"
+#include "report/change_paths.h"
+#include "report/noise.h"
+#include "report/sides.h"
 #include "util/regex.h"
 
-#include <math.h>
+/* More lines than this would bury the first ones, and the table has the rest. */
+enum { MOST_LINES = 30 };
 
-/* The chance that noise alone fails a gate, over all functions together. */
-#define FALSE_ALARM_RATE 0.01
-
-/* Keeps a change of exactly the gate from passing by a rounding error. */
-#define ROUNDING 1e-9
-
-static double part_of(int64_t part, int64_t whole)
+static void estimate_rows(rk_report *report, const struct variation *variation)
 {
-    return whole ? (double)part / (double)whole : 0;
+    for (size_t i = 0; i < report->rows.count; i++) {
+        struct row *row = &report->rows.at[i];
+        const struct series *own = &variation->own[row->function];
+        const struct series *total = &variation->total[row->function];
+        row->own_change = estimate_change(variation, own);
+        row->total_change = estimate_change(variation, total);
+        row->rank = ranked_change(report, row).points;
+        row->is_noise =
+            !is_significant(ranked_change(report, row),
+                            chance_allowed(variation, report->options.by_total ? total : own));
+    }
 }
 
-static double points(const rk_report *report, int64_t now, int64_t before)
+/* When one function shrinks, the shares of all others grow. Such a row has not moved against the
+ * code that no change explains. Growth is excused only if its weight has not moved either. */
+static bool is_passive(const rk_report *report, const struct row *row)
 {
-    if (report->options.absolute)
-        return 100 * part_of(now - before,
-                             report->before.total ? report->before.total : report->now.total);
-    return 100 * (part_of(now, report->now.total) - part_of(before, report->before.total));
-}
-
-/* Of a change in points, if nothing but the sampling differed. Shares are binomial, with the
- * pooled proportion, and weights are Poisson. */
-static double standard_error(const rk_report *report, int64_t now, int64_t before)
-{
-    double samples_now = (double)report->now.samples;
-    double samples_before = (double)report->before.samples;
-    if (report->options.absolute)
-        return 100 *
-               sqrt((double)now * (double)report->now.total / samples_now +
-                    (double)before * (double)report->before.total / samples_before) /
-               (double)report->before.total;
-    double pooled = (part_of(now, report->now.total) * samples_now +
-                     part_of(before, report->before.total) * samples_before) /
-                    (samples_now + samples_before);
-    return 100 * sqrt(fmax(pooled * (1 - pooled), 0) * (1 / samples_now + 1 / samples_before));
-}
-
-static int64_t ranked_weight(const rk_report *report, struct tally tally)
-{
-    return report->options.by_total ? tally.total : tally.own;
-}
-
-static bool is_noise(const rk_report *report, const struct row *row, size_t tests)
-{
-    if (!report->now.samples || !report->before.samples || !report->before.total)
+    if (report->options.absolute || !report->changes.count)
         return false;
-    double error =
-        standard_error(report, ranked_weight(report, row->now), ranked_weight(report, row->before));
-    return error > 0 &&
-           erfc(fabs(row->rank) / error / M_SQRT2) / 2 > FALSE_ALARM_RATE / (double)tests;
+    int64_t before = ranked_weight(report, row->sides[SIDE_BEFORE]);
+    int64_t after = ranked_weight(report, row->sides[SIDE_AFTER]);
+    double against_rest = 100 * part_of((double)after - report->baseline_factor * (double)before,
+                                        (double)report->sides[SIDE_AFTER].total);
+    double in_weight =
+        100 * part_of(per_run(report, SIDE_AFTER, after) - per_run(report, SIDE_BEFORE, before),
+                      per_run(report, SIDE_BEFORE, report->sides[SIDE_BEFORE].total));
+    return part_of(against_rest, row->rank) < 0.5 &&
+           (row->rank < 0 || fabs(in_weight) < row->rank / 2);
 }
 
-/* Only a function that is now as large as the gate can have grown by that much. */
-static size_t count_tests(const rk_report *report)
+static struct change *change_in(const rk_report *report, const struct row *row)
 {
-    double least = report->options.gate > 0 ? report->options.gate : 1;
-    size_t tests = 0;
-    for (size_t i = 0; i < report->rows.count; i++)
-        tests += points(report, ranked_weight(report, report->rows.at[i].now), 0) >= least;
-    return MAX(tests, 1);
+    for (size_t i = 0; i < report->changes.count; i++)
+        if (report->changes.at[i].function == row->function)
+            return &report->changes.at[i];
+    return NULL;
 }
 
-static rk_status keep_watched(rk_report *report, const char *watch, rk_error *error)
+/* With several runs, a caller whose growth is spread over what it calls fails for it. With one,
+ * that would only add to the false alarms. */
+static void judge_row(rk_report *report, struct row *row)
+{
+    double gate = report->options.gate;
+    struct change *change = change_in(report, row);
+    row->is_passive = !change && !row->is_noise && is_passive(report, row);
+    row->fails = gate > 0 && reaches(row->rank, gate) && !row->is_noise && !row->is_passive;
+    if (change && !report->is_watching) {
+        row->is_noise = false;
+        row->fails |=
+            gate > 0 && reaches(change->estimate.points, gate) && report_has_several_runs(report);
+        row->rank =
+            fabs(row->rank) > fabs(change->estimate.points) ? row->rank : change->estimate.points;
+    }
+    if (change)
+        change->fails = row->fails;
+    report->failures += row->fails;
+}
+
+static rk_status mark_watched(const rk_report *report, const char *watch, bool *is_watched,
+                              rk_error *error)
 {
     struct regex *pattern = NULL;
     rk_status status = regex_compile(&pattern, span_of(watch), error);
-    size_t kept = 0;
+    bool matches_any = false;
     for (size_t i = 0; status == RK_OK && i < report->rows.count; i++) {
+        const struct row *row = &report->rows.at[i];
         bool matches = false;
-        status = regex_test(pattern, report->rows.at[i].name, &matches, error);
-        if (matches)
-            report->rows.at[kept++] = report->rows.at[i];
+        status = regex_test(pattern, row->name, &matches, error);
+        if (status == RK_OK && !matches && row->former_name.size)
+            status = regex_test(pattern, row->former_name, &matches, error);
+        is_watched[i] |= matches;
+        matches_any |= matches;
     }
     regex_free(pattern);
-    report->rows.count = kept;
-    if (status == RK_OK && !kept)
+    if (status == RK_OK && !matches_any)
         return fail_with(error, RK_ERROR_EMPTY, "--watch '%s' matches no function on either side",
                          watch);
     return status;
 }
 
-rk_status judge_changes(rk_report *report, const char *watch, rk_error *error)
+static rk_status keep_watched(rk_report *report, const rk_report_options *options, rk_error *error)
 {
-    if (watch)
-        TRY(keep_watched(report, watch, error));
-    size_t tests = count_tests(report);
-    for (size_t i = 0; i < report->rows.count; i++) {
-        struct row *row = &report->rows.at[i];
-        row->own_change = points(report, row->now.own, row->before.own);
-        row->total_change = points(report, row->now.total, row->before.total);
-        row->rank = report->options.by_total ? row->total_change : row->own_change;
-        row->is_noise = is_noise(report, row, tests);
-        row->fails = report->options.gate > 0 && row->rank >= report->options.gate - ROUNDING &&
-                     !row->is_noise;
-        report->failures += row->fails;
+    bool *is_watched = array_new(report->rows.count, sizeof *is_watched);
+    if (!is_watched)
+        return fail_memory(error);
+    rk_status status =
+        options->watch ? mark_watched(report, options->watch, is_watched, error) : RK_OK;
+    for (const char *const *watch = options->watches; status == RK_OK && watch && *watch; watch++)
+        status = mark_watched(report, *watch, is_watched, error);
+    size_t kept = 0;
+    for (size_t i = 0; i < report->rows.count; i++)
+        if (is_watched[i])
+            report->rows.at[kept++] = report->rows.at[i];
+    report->rows.count = kept;
+    free(is_watched);
+    return status;
+}
+
+/* A failure gets a line if no change explains it, or if it is watched.
+ * `unexplained` is the variation of the samples that the changes leave. */
+static bool add_unexplained_failures(rk_report *report, const struct variation *unexplained)
+{
+    while (report->changes.count < MOST_LINES) {
+        const struct row *largest = NULL;
+        for (size_t i = 0; i < report->rows.count; i++) {
+            const struct row *row = &report->rows.at[i];
+            bool is_left =
+                !report->options.by_total &&
+                unexplained->own[row->function].weights[SIDE_AFTER] == row->sides[SIDE_AFTER].own;
+            if (row->fails && (is_left || report->is_watching) && !change_in(report, row) &&
+                (!largest || row->rank > largest->rank ||
+                 (row->rank == largest->rank && span_compare(row->name, largest->name) < 0)))
+                largest = row;
+        }
+        if (!largest)
+            break;
+        if (!vec_push(&report->changes, change_of_row(largest, !report->options.by_total)))
+            return false;
+        vec_last(&report->changes).fails = true;
     }
-    return RK_OK;
+    return true;
+}
+
+static int by_size(const void *first, const void *second)
+{
+    const struct change *a = first;
+    const struct change *b = second;
+    if ((a->estimate.points > 0) != (b->estimate.points > 0))
+        return a->estimate.points > 0 ? -1 : 1;
+    if (fabs(a->estimate.points) != fabs(b->estimate.points))
+        return COMPARE(fabs(b->estimate.points), fabs(a->estimate.points));
+    return span_compare(a->name, b->name);
+}
+
+static rk_status judge(rk_report *report, struct variation *variation,
+                       const rk_report_options *options, rk_error *error)
+{
+    if (!variation_measure(variation, NULL))
+        return fail_memory(error);
+    estimate_rows(report, variation);
+    if (!find_sensitivity(report, variation) || !blame_changes(report, variation))
+        return fail_memory(error);
+    fit_noise(report);
+    if (report->is_watching)
+        TRY(keep_watched(report, options, error));
+    for (size_t i = 0; i < report->rows.count; i++)
+        judge_row(report, &report->rows.at[i]);
+    if (!add_unexplained_failures(report, variation))
+        return fail_memory(error);
+    vec_sort(&report->changes, by_size);
+    judge_sides(report, variation->calls->profile);
+    return trace_changes(report, variation->calls) ? RK_OK : fail_memory(error);
+}
+
+rk_status judge_changes(rk_report *report, const struct calls *calls,
+                        const rk_report_options *options, rk_error *error)
+{
+    struct variation variation;
+    rk_status status = variation_init(&variation, report, calls)
+                           ? judge(report, &variation, options, error)
+                           : fail_memory(error);
+    variation_free(&variation);
+    return status;
 }

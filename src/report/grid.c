@@ -31,21 +31,21 @@ void buffer_add_markdown(struct buffer *out, struct span text)
 
 /* A code span, in which "@name", "#1" and links mean nothing to a forge. Its fence is longer than
  * any run of backquotes inside. Only a bar is escaped, which a table undoes first. */
-static void add_code(struct buffer *out, struct span name)
+void buffer_add_markdown_code(struct buffer *out, struct span text, bool is_in_table)
 {
     size_t fence = 1;
-    for (size_t i = 0, run = 0; i < name.size; i++) {
-        run = name.at[i] == '`' ? run + 1 : 0;
+    for (size_t i = 0, run = 0; i < text.size; i++) {
+        run = text.at[i] == '`' ? run + 1 : 0;
         fence = MAX(fence, run + 1);
     }
-    const char *padding = fence > 1 || !name.size ? " " : "";
+    const char *padding = fence > 1 || !text.size ? " " : "";
     for (size_t i = 0; i < fence; i++)
         buffer_add_char(out, '`');
     buffer_add_text(out, padding);
-    for (size_t i = 0; i < name.size; i++) {
-        if (name.at[i] == '|')
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.at[i] == '|' && is_in_table)
             buffer_add_char(out, '\\');
-        buffer_add_char(out, name.at[i]);
+        buffer_add_char(out, text.at[i]);
     }
     buffer_add_text(out, padding);
     for (size_t i = 0; i < fence; i++)
@@ -61,7 +61,10 @@ static void add_markdown_row(struct buffer *out, struct span row, bool is_headin
         buffer_add_char(out, ' ');
     }
     buffer_add_text(out, "| ");
-    (is_heading ? buffer_add : add_code)(out, row);
+    if (is_heading)
+        buffer_add(out, row);
+    else
+        buffer_add_markdown_code(out, row, true);
     buffer_add_text(out, " |\n");
     for (size_t i = 0; is_heading && i <= numbers; i++)
         buffer_add_text(out, i < numbers ? "|--:" : "|:--|\n");
@@ -89,17 +92,24 @@ static void add_aligned_row(struct buffer *out, struct span row, const size_t *w
     buffer_add_char(out, '\n');
 }
 
-void grid_finish(struct grid *grid, bool as_markdown, struct buffer *out)
+size_t grid_finish(struct grid *grid, bool as_markdown, struct buffer *out, size_t most_bytes)
 {
     size_t widths[MOST_COLUMNS] = {0};
+    size_t left_out = 0;
     struct span rows = buffer_span(&grid->cells);
     measure_columns(rows, widths);
     for (bool is_heading = true; rows.size; is_heading = false) {
+        size_t start = out->size;
         if (as_markdown)
             add_markdown_row(out, span_take(&rows, '\n'), is_heading);
         else
             add_aligned_row(out, span_take(&rows, '\n'), widths);
+        if (!is_heading && (left_out || out->size > most_bytes)) {
+            out->size = start;
+            left_out++;
+        }
     }
     out->failed |= grid->cells.failed;
     buffer_free(&grid->cells);
+    return left_out;
 }

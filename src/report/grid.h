@@ -5,7 +5,7 @@
 
 #include "util/buffer.h"
 
-enum { MOST_COLUMNS = 10 };
+enum { MOST_COLUMNS = 12 };
 
 struct grid {
     struct buffer cells; /* Each ends in a tab, or the last of a row in a line end. */
@@ -20,10 +20,12 @@ void grid_add(struct grid *grid, const char *text);
 /* Ends the row with a user's text. The first row is the heading. */
 void grid_end_row(struct grid *grid, struct span name);
 
-/* Adds the table to `out`, and releases the grid. */
-void grid_finish(struct grid *grid, bool as_markdown, struct buffer *out);
+/* Adds the table to `out`, and releases the grid. Rows that would take `out` past `most_bytes` are
+ * left out, and their number is returned. */
+size_t grid_finish(struct grid *grid, bool as_markdown, struct buffer *out, size_t most_bytes);
 
-/* Adds a user's text so that Markdown shows it as it is. */
+/* Add a user's text so that Markdown shows it as it is: in running text, or as code. */
 void buffer_add_markdown(struct buffer *out, struct span text);
+void buffer_add_markdown_code(struct buffer *out, struct span text, bool is_in_table);
 
 #endif

@@ -48,15 +48,15 @@ double student_quantile(double chance, double degrees)
     return high;
 }
 
-struct moments moments_of(const double *values, size_t count)
+static int by_number(const void *a, const void *b)
 {
-    struct moments moments = {0};
-    for (size_t i = 0; i < count; i++)
-        moments.mean += values[i];
-    moments.mean /= (double)MAX(count, 1);
-    for (size_t i = 0; count > 1 && i < count; i++)
-        moments.variance += pow(values[i] - moments.mean, 2) / (double)(count - 1);
-    return moments;
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+double plain_median(double *values, size_t count)
+{
+    array_sort(values, count, sizeof *values, by_number);
+    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }
 
 static int by_value(const void *a, const void *b)

@@ -10,12 +10,8 @@ double student_tail(double t, double degrees);
 /* The t that is exceeded with that chance, which is above 0 and at most a half. */
 double student_quantile(double chance, double degrees);
 
-struct moments {
-    double mean;
-    double variance; /* Of one value, and 0 if there is only one. */
-};
-
-struct moments moments_of(const double *values, size_t count);
+/* The middle value, or 0 if there are none. It sorts the values. */
+double plain_median(double *values, size_t count);
 
 struct weighted {
     double value;
