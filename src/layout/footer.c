@@ -103,6 +103,19 @@ static void paint_bar(const struct legend *legend, struct rectangle swatch, doub
     paint(legend, swatch, PAINT_SOLID, color);
 }
 
+static void explain_change(struct legend *legend, const char *measure)
+{
+    struct layout *layout = legend->layout;
+    bool is_after_alone = layout->tree->comparison == RK_COMPARE_CLASSIC || layout->tree->is_chart;
+    end_line(legend);
+    buffer_printf(&layout->scratch, "Colour: change in %s %s. Width: %s.",
+                  layout->options.color_own_change ? "own" : "total", measure,
+                  is_after_alone ? "after"
+                                 : "before and after together, so that what vanished shows");
+    add_remark(legend, NULL);
+    end_line(legend);
+}
+
 static void add_change_keys(struct legend *legend)
 {
     struct layout *layout = legend->layout;
@@ -118,14 +131,7 @@ static void add_change_keys(struct legend *legend)
         paint_bar(legend, add_key(legend, grew, "new"), CHANGE_BAR, true, NEW_COLOR);
     if (layout->has.gone_code)
         paint_bar(legend, add_key(legend, shrank, "gone"), CHANGE_BAR, false, GONE_COLOR);
-    end_line(legend);
-}
-
-static const char *meaning_of_width(const rk_tree *tree)
-{
-    return tree->comparison == RK_COMPARE_CLASSIC || tree->is_chart
-               ? "Width: after."
-               : "Width: before and after together, so that what vanished shows.";
+    explain_change(legend, "weight");
 }
 
 /* A plain picture's scale is its own largest change, which it gives in points. */
@@ -141,32 +147,7 @@ static void add_plain_change_keys(struct legend *legend)
         add_key(legend, color_of_change(layout, layout->options.negate ? -side : side),
                 side ? " points" : "no change");
     }
-    end_line(legend);
-    buffer_printf(&layout->scratch, "Colour: change in %s %s. %s",
-                  layout->options.color_own_change ? "own" : "total",
-                  tree->comparison == RK_COMPARE_SHARES ? "share" : "weight",
-                  meaning_of_width(tree));
-    add_remark(legend, NULL);
-    end_line(legend);
-}
-
-static void explain_change(struct legend *legend)
-{
-    const rk_tree *tree = legend->layout->tree;
-    const uint32_t *runs = tree->verdict.runs;
-    struct buffer *text = &legend->layout->scratch;
-    double factor = tree->baseline_factor * MAX(runs[SIDE_BEFORE], 1) / MAX(runs[SIDE_AFTER], 1);
-    buffer_printf(text, "Colour: change in %s weight",
-                  legend->layout->options.color_own_change ? "own" : "total");
-    if (fabs(factor - 1) >= 0.005) {
-        buffer_add_text(text, ", once before is scaled by ");
-        buffer_add_decimal(text, decimal_from_double(factor, factor < 0.1 ? 4 : 2));
-    }
-    buffer_add_char(text, '.');
-    add_remark(legend, NULL);
-    buffer_add_text(text, meaning_of_width(tree));
-    add_remark(legend, NULL);
-    end_line(legend);
+    explain_change(legend, tree->comparison == RK_COMPARE_SHARES ? "share" : "weight");
 }
 
 static void add_module_keys(struct legend *legend)
@@ -277,7 +258,7 @@ void add_footer(struct layout *layout)
     buffer_clear(&layout->scratch);
     if (layout->tree->is_differential && layout->design->stands_alone) {
         add_change_keys(&legend);
-        explain_change(&legend);
+
     } else if (layout->tree->is_differential && layout->design->explains) {
         add_plain_change_keys(&legend);
     } else if (layout->options.shading == RK_SHADE_MODULE) {

@@ -96,12 +96,28 @@ static void add_phrase(struct layout *layout, string_id phrase)
     buffer_add(&layout->scratch, tree_string(layout->tree, phrase));
 }
 
+/* This stands beside the totals, since the changes in the picture would otherwise contradict them.
+ */
+static void add_scaling(struct layout *layout)
+{
+    const rk_tree *tree = layout->tree;
+    const uint32_t *runs = tree->verdict.runs;
+    double factor = tree->baseline_factor * MAX(runs[SIDE_BEFORE], 1) / MAX(runs[SIDE_AFTER], 1);
+    if (fabs(factor - 1) < 0.005)
+        return;
+    buffer_add_text(&layout->scratch, SEPARATOR "changes count from ");
+    buffer_add_decimal(&layout->scratch, decimal_from_double(factor, factor < 0.1 ? 4 : 2));
+    buffer_add_text(&layout->scratch, tree->verdict.is_known
+                                          ? " × before, which evens out unchanged code"
+                                          : " × before, which evens out the totals");
+}
+
 static void word_summary(struct layout *layout)
 {
     const rk_tree *tree = layout->tree;
     add_totals(layout);
     if (tree->source.nanoseconds > 0 && !tree->is_differential) {
-        buffer_add_text(&layout->scratch, SEPARATOR "recorded over ");
+        buffer_add_text(&layout->scratch, SEPARATOR "over ");
         double length = tree->nodes.at[RK_ROOT].width;
         if (tree->axis.has_times)
             add_on_axis(layout, &layout->scratch, length, length);
@@ -109,6 +125,7 @@ static void word_summary(struct layout *layout)
             add_duration(&layout->scratch, (double)tree->source.nanoseconds, "nanoseconds");
     }
     add_phrase(layout, tree->verdict.text);
+    add_scaling(layout);
     for (size_t i = 0; i < tree->source.selections.count; i++)
         add_phrase(layout, tree->source.selections.at[i]);
 }

@@ -22,7 +22,7 @@ TEST(the_header_says_what_was_measured)
     profile->provenance.duration_nanos = 125400000000;
     rk_picture *picture = drawn(profile, NULL);
     assert_string_equal(picture_text(picture, picture->title), "Flame Graph: input");
-    assert_says(picture, "inuse_space: 2 MiB · recorded over 125 s · --focus ^a");
+    assert_says(picture, "inuse_space: 2 MiB · over 125 s · --focus ^a");
     rk_picture_free(picture);
 
     picture = drawn_text("a 1\n", LAYOUT_WITH(.plain = true));
@@ -243,6 +243,17 @@ TEST(a_differential_greys_noise_and_marks_new_and_vanished_code)
     rk_picture_free(picture);
 }
 
+TEST(the_header_says_when_before_was_scaled)
+{
+    rk_profile *profile = read_text("a 100 50\nb 100 30\n", NULL);
+    profile->comparison.verdict = (struct verdict){.is_known = true, .baseline_factor = 0.3};
+    rk_picture *picture = drawn(profile, NULL);
+    assert_says(picture, "200 samples → 80 samples · changes count from 0.3 × before");
+    assert_says(picture, "a · +20 samples");
+    assert_true(color_equal(box_named(picture, "b", 0)->fill, NEUTRAL_COLOR));
+    rk_picture_free(picture);
+}
+
 TEST(a_small_change_is_faint_even_if_it_is_the_largest)
 {
     rk_picture *picture = drawn_text("a 1000 1010\nb 1000 990\n", NULL);
@@ -264,6 +275,7 @@ int main(void)
         cmocka_unit_test(colours_go_by_what_the_readers_know),
         cmocka_unit_test(a_noncharacter_does_not_fail_a_picture),
         cmocka_unit_test(a_differential_greys_noise_and_marks_new_and_vanished_code),
+        cmocka_unit_test(the_header_says_when_before_was_scaled),
         cmocka_unit_test(a_small_change_is_faint_even_if_it_is_the_largest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
