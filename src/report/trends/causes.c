@@ -150,6 +150,22 @@ static bool is_explained(const finding_vec *findings, size_t index, const findin
     return part >= 0.5;
 }
 
+/* A folder may hold the profiles of one program and then those of another, which is no change. On
+ * each side, most of the weight is then in functions that the other lacks. */
+static bool is_between_programs(const struct rk_finding *finding)
+{
+    const struct history *history = finding->history;
+    struct sides shared = {0};
+    struct sides all = {0};
+    for (size_t i = 0; i < history->tracks.count; i += 2) {
+        struct sides own = weights_across(finding, history->tracks.at[i].weights);
+        all = (struct sides){all.before + own.before, all.after + own.after};
+        if (own.before > 0 && own.after > 0)
+            shared = (struct sides){shared.before + own.before, shared.after + own.after};
+    }
+    return shared.before < all.before / 2 && shared.after < all.after / 2;
+}
+
 /* A caller of a caller that has been blamed must not be blamed again for what that one left over.
  */
 static bool can_cover(const finding_vec *findings, size_t index)
@@ -182,4 +198,7 @@ void keep_causes(finding_vec *findings, const finding_vec *known)
             (is_whole(finding) ? narrow_whole : prefer_own)(&findings->at[i++]);
         }
     }
+    for (size_t i = findings->count; i-- > 0;)
+        if (is_between_programs(&findings->at[i]))
+            findings_remove(findings, i);
 }

@@ -198,14 +198,3 @@ double sampling_variance(const struct history *history, const struct track *trac
     double level = mean_level(history, track, range);
     return samples > 0 ? level / samples / pow(level + LEVEL_OFFSET, 2) : 0;
 }
-
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const double *)a, *(const double *)b);
-}
-
-double median_of(double *values, size_t count)
-{
-    array_sort(values, count, sizeof *values, by_value);
-    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
-}

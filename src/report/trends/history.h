@@ -79,7 +79,4 @@ double value_of_level(double level);
 double sampling_variance(const struct history *history, const struct track *track,
                          struct range range);
 
-/* Sorts the values. 0 if there are none. */
-double median_of(double *values, size_t count);
-
 #endif

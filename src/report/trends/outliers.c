@@ -44,10 +44,10 @@ static void measure_series(struct comparison *comparison, const struct track *tr
     for (size_t i = 0; i < count; i++)
         comparison->scratch[i] = comparison->values[i] =
             value_of_level(mean_level(history, track, latest_runs(history, track, i)));
-    comparison->middle = median_of(comparison->scratch, count);
+    comparison->middle = plain_median(comparison->scratch, count);
     for (size_t i = 0; i < count; i++)
         comparison->scratch[i] = fabs(comparison->values[i] - comparison->middle);
-    comparison->spread = median_of(comparison->scratch, count) / MEDIAN_DEVIATION;
+    comparison->spread = plain_median(comparison->scratch, count) / MEDIAN_DEVIATION;
 }
 
 /* A few series may be close by chance in one function, but not in most. */

@@ -121,7 +121,7 @@ static double size_by_means(struct history *history, struct ballot *ballot, cons
     for (size_t function = 0; function < ballot->count; function++) {
         for (size_t i = 0; i < count; i++)
             scratch[i] = means[i * ballot->count + function];
-        ballot->usual[function] = median_of(scratch, count);
+        ballot->usual[function] = plain_median(scratch, count);
         usual_whole += ballot->usual[function];
     }
     for (size_t i = 0; usual_whole > 0 && i < count; i++) {
@@ -133,7 +133,7 @@ static double size_by_means(struct history *history, struct ballot *ballot, cons
             history->sizes[column] *= factor * usual_whole / size;
         scratch[i] = overlap_with_usual(ballot, factor);
     }
-    return usual_whole > 0 ? median_of(scratch, count) : 0;
+    return usual_whole > 0 ? plain_median(scratch, count) : 0;
 }
 
 bool size_series(struct history *history, double *overlap)

@@ -47,7 +47,7 @@ static double rough_variance(const struct steps *steps)
         for (size_t column = series.start + 1; column < series.end; column++)
             steps->scratch[count++] = fabs(steps->values[column] - steps->values[column - 1]);
     }
-    return pow(median_of(steps->scratch, count) / MEDIAN_DISTANCE, 2);
+    return pow(plain_median(steps->scratch, count) / MEDIAN_DISTANCE, 2);
 }
 
 bool steps_init(struct steps *steps, const struct history *history, double false_alarm_rate)
