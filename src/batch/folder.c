@@ -6,6 +6,14 @@
 
 enum { LONGEST_READABLE_PART = 60, HASH_DIGITS = 16 };
 
+static const struct {
+    const char *name;
+    const char *start;
+} PAGES[] = {{INDEX_FILE, PAGE_START},
+             {TRENDS_FILE, PAGE_START},
+             {MANIFEST_FILE, MANIFEST_START},
+             {FUNCTIONS_FILE, FUNCTIONS_START}};
+
 rk_status list_folder(const char *path, string_list *names, rk_error *error)
 {
     DIR *folder = opendir(path);
@@ -69,6 +77,14 @@ bool is_gallery_file(struct span path)
            (span_is(folder, SHARDS_FOLDER) && is_shard_list(name));
 }
 
+bool is_gallery_page(struct span path, struct span head)
+{
+    for (size_t i = 0; i < COUNT_OF(PAGES); i++)
+        if (span_is(span_base_name(path), PAGES[i].name))
+            return span_starts(head, PAGES[i].start);
+    return false;
+}
+
 /* A file of ours that has been emptied or cut still counts. */
 static bool is_absent_or_starts(const char *path, const char *start)
 {
@@ -83,21 +99,14 @@ static bool is_absent_or_starts(const char *path, const char *start)
 
 rk_status check_folder_is_ours(const char *folder, rk_error *error)
 {
-    static const struct {
-        const char *name;
-        const char *start;
-    } files[] = {{INDEX_FILE, PAGE_START},
-                 {TRENDS_FILE, PAGE_START},
-                 {MANIFEST_FILE, MANIFEST_START},
-                 {FUNCTIONS_FILE, FUNCTIONS_START}};
     struct buffer path = {0};
     rk_status status = RK_OK;
-    for (size_t i = 0; status == RK_OK && i < COUNT_OF(files); i++) {
+    for (size_t i = 0; status == RK_OK && i < COUNT_OF(PAGES); i++) {
         buffer_clear(&path);
-        buffer_printf(&path, "%s/%s", folder, files[i].name);
+        buffer_printf(&path, "%s/%s", folder, PAGES[i].name);
         if (path.failed)
             status = fail_memory(error);
-        else if (!is_absent_or_starts(buffer_text(&path), files[i].start))
+        else if (!is_absent_or_starts(buffer_text(&path), PAGES[i].start))
             status = fail_with(error, RK_ERROR_ARGUMENT,
                                "%s: rekindle did not write this file, and will not replace it; "
                                "move it, or choose another folder",

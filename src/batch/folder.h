@@ -31,6 +31,9 @@ bool is_stem(struct span text);
 /* Whether a path is that of a picture, a record or a shard's list in some gallery. */
 bool is_gallery_file(struct span path);
 
+/* Whether a file that starts so is one of the four at the top of some gallery. */
+bool is_gallery_page(struct span path, struct span head);
+
 /* Fails if writing a gallery into the folder would replace a file that is not one of ours. */
 rk_status check_folder_is_ours(const char *folder, rk_error *error);
 

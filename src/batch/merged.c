@@ -26,6 +26,7 @@ static void name_graph(struct merge *merge)
     bool is_ambiguous = false;
     for (size_t i = 0; i < catalog->kinds.count; i++)
         is_ambiguous |= i != merge->kind && strcmp(catalog->kinds.at[i].unit, kind->unit) == 0;
+    is_ambiguous &= strcmp(kind->measure, kind->unit) != 0;
     size_t count = 0;
     size_t left_out = 0;
     for (size_t i = 0; i < catalog->listings.count; i++) {

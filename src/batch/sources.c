@@ -129,12 +129,25 @@ static bool next_file(struct sources *sources, struct item *item)
     return true;
 }
 
+/* Leaves the item at its start. */
+static void skip_if_page(struct item *item)
+{
+    if (item->fault.status != RK_OK)
+        return;
+    char head[sizeof PAGE_START];
+    item_rewind(item);
+    ptrdiff_t size = item_read(item, head, sizeof head);
+    item_rewind(item);
+    if (size > 0 && is_gallery_page(buffer_span(&item->name), (struct span){head, (size_t)size}))
+        error_set(&item->fault, RK_ERROR_NOT_PROFILE, GALLERY_CAUSE);
+}
+
 bool sources_next(struct sources *sources, struct item *item)
 {
     while (sources->entries.path || sources->next_file < sources->files.count) {
         item->fault.status = RK_OK;
         if (sources->entries.path ? next_entry(sources, item) : next_file(sources, item)) {
-            item_rewind(item);
+            skip_if_page(item);
             return true;
         }
     }

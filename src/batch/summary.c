@@ -2,6 +2,8 @@
 
 #include "util/json_writer.h"
 
+#include <math.h>
+
 enum { HOTTEST_COUNT = 5, NANOSECONDS_PER_SECOND = 1000000000 };
 
 static char *copy_of(const char *text)
@@ -72,10 +74,12 @@ static void write_hottest(struct json_writer *json, const rk_runs *run)
 
 static void write_change(struct json_writer *json, const rk_report *comparison)
 {
+    const char *function = NULL;
     double points = 0;
-    const char *function = comparison && rk_report_failures(comparison)
-                               ? rk_report_function(comparison, 0, NULL)
-                               : NULL;
+    double next = 0;
+    for (size_t i = 0; comparison && rk_report_change(comparison, i, &next); i++)
+        if (fabs(next) > fabs(points))
+            function = rk_report_change(comparison, i, &points);
     if (!function)
         return;
     json_open(json, "change", '{');

@@ -84,6 +84,12 @@ test('a new compiler suffix or unit of time is no change', () => {
   assert.deepEqual(batch(folder(files)).changes, []);
 });
 
+test('the profiles of one program, followed by those of another, are no change', () => {
+  const files = nightly({ nights: 8, hosts: [''], factor: () => 1 });
+  for (const name of Object.keys(files).slice(4)) files[name] = files[name].replaceAll(' ', '_b ');
+  assert.deepEqual(batch(folder(files), []).changes, []);
+});
+
 test('under --focus, a function that appears is a change from zero', () => {
   const factor = (leaf, night) => (leaf === 'flush' && night < 5 ? 0 : 1);
   const files = nightly({ nights: 8, hosts: ['web1'], factor });

@@ -59,11 +59,15 @@ static void write_links(struct buffer *html, const struct gallery *gallery, FILE
     buffer_add_text(html, "</ul></noscript>\n");
 }
 
+/* Counts are named in the plural, so just one of them loses the "s". */
 static void json_weight(struct json_writer *json, double total, const char *unit)
 {
     struct buffer words = {0};
     buffer_add_weight(&words, decimal_from_double(total, TOTAL_PLACES), unit);
-    json_string(json, NULL, buffer_span(&words));
+    struct span shown = buffer_span(&words);
+    if (total == 1 && !unit_named(span_of(unit)))
+        span_strip_suffix(&shown, "s");
+    json_string(json, NULL, shown);
     json->text.failed |= words.failed;
     buffer_free(&words);
 }

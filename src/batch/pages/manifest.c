@@ -25,7 +25,8 @@ static void add_discovery(struct buffer *text, const struct analysis *analysis,
     if (!discovery->is_outlier) {
         json_text(&json, "at", discovery_start(discovery)->name);
         json_open(&json, "series", '[');
-        for (size_t i = 0; discovery_series(analysis, discovery, i); i++)
+        bool has_series = analysis->catalog->site->settings->series != NULL;
+        for (size_t i = 0; has_series && discovery_series(analysis, discovery, i); i++)
             json_text(&json, NULL, discovery_series(analysis, discovery, i));
         json_close(&json, ']');
     }

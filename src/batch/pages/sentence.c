@@ -68,7 +68,7 @@ static void add_change(struct buffer *out, const struct analysis *analysis,
     } else {
         add_from_to(out, discovery, add_weight);
     }
-    if ((after - before) * points > 0 && before > 0 && after > 0) {
+    if ((after - before) * points > 0 && before > 0 && after >= before / 100) {
         buffer_add_text(out, " (");
         buffer_add_fixed(out, after / before, after < 2 * before ? 2 : 1);
         buffer_add_text(out, "×)");
