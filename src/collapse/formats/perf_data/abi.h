@@ -81,6 +81,7 @@ enum { WORD_SIZE = 8, RECORD_HEADER_SIZE = 8, BUILD_ID_ROOM = 20 };
 struct perf_record {
     uint32_t type;
     uint16_t misc;
+    bool is_trimmed;     /* It is a sample that now ends with the valid part of its stack. */
     struct span content; /* What follows the header. */
     uint64_t offset;     /* In the file, for messages. */
 };

@@ -17,7 +17,7 @@ static void end_at_damage(struct records *records, uint64_t offset, const char *
 static size_t parse_record(struct span bytes, struct perf_record *record)
 {
     struct cursor cursor = cursor_over(bytes);
-    record->type = take_u32(&cursor);
+    *record = (struct perf_record){.type = take_u32(&cursor)};
     record->misc = take_u16(&cursor);
     size_t size = take_u16(&cursor);
     record->content = span_from(span_head(bytes, size), RECORD_HEADER_SIZE);

@@ -207,7 +207,17 @@ static rk_status add_event(struct description *description, struct span content,
                                  error);
 }
 
-/* Records without a time, and those whose time does not matter, take effect at once. */
+static bool enqueue(struct replay *replay, struct perf_record record)
+{
+    const struct event *event = event_of(&replay->description, &record);
+    uint64_t time = event ? origin_of_record(event, &record).time : NO_TIME;
+    if (event && record.type == RECORD_SAMPLE)
+        trim_sample(event, &record);
+    /* One without a time stays behind the records that came before it. */
+    return queue_add(&replay->queue, &record, time == NO_TIME ? replay->queue.latest : time);
+}
+
+/* The tool's own records, and those whose time does not matter, take effect at once. */
 static rk_status admit(struct replay *replay, const struct perf_record *record, rk_error *error)
 {
     struct description *description = &replay->description;
@@ -240,12 +250,7 @@ static rk_status admit(struct replay *replay, const struct perf_record *record, 
                          "it holds an AUX trace, such as Intel PT or Arm SPE, which is not read; "
                          "run: perf script --itrace=i100usg -i FILE | rekindle");
     default:
-        if (record->type >= RECORD_ATTRIBUTES)
-            break;
-        const struct event *event = event_of(description, record);
-        uint64_t time = event ? origin_of_record(event, record).time : NO_TIME;
-        /* One without a time stays behind the records that came before it. */
-        if (!queue_add(&replay->queue, record, time == NO_TIME ? replay->queue.latest : time))
+        if (record->type < RECORD_ATTRIBUTES && !enqueue(replay, *record))
             return fail_memory(error);
     }
     return description_failed(description) || replay->machine.failed ? fail_memory(error) : RK_OK;

@@ -110,6 +110,15 @@ static void skip_branches(struct cursor *cursor, uint64_t fields)
                MIN(count, UINT32_MAX) * (BRANCH_WORDS + count_of(fields & BRANCH_COUNTERS)));
 }
 
+static struct span take_stack(struct cursor *cursor, bool is_trimmed)
+{
+    uint64_t room = take_u64(cursor);
+    if (is_trimmed)
+        return cursor->rest;
+    struct span copy = cursor_bytes(cursor, room);
+    return span_head(copy, take_if(cursor, room, 0));
+}
+
 /* In newer versions, a sample of off-CPU time is written by BPF, with its fields in the raw data.
  */
 static bool parse_off_cpu(struct span raw, struct raw_sample *sample)
@@ -139,9 +148,19 @@ bool parse_sample(const struct event *event, const struct perf_record *record,
     uint64_t abi = take_if(&cursor, fields & FIELD_USER_REGISTERS, ABI_NONE);
     sample->is_32_bit = abi == ABI_32;
     sample->registers = take_words(&cursor, abi == ABI_NONE ? 0 : count_of(event->user_registers));
-    struct span copy = cursor_bytes(&cursor, take_if(&cursor, fields & FIELD_USER_STACK, 0));
-    sample->stack = span_head(copy, take_if(&cursor, copy.size, 0));
+    if (fields & FIELD_USER_STACK)
+        sample->stack = take_stack(&cursor, record->is_trimmed);
     if (raw.size && span_is(event->name, "offcpu-time"))
         return parse_off_cpu(raw, sample);
     return !cursor.fault;
+}
+
+void trim_sample(const struct event *event, struct perf_record *record)
+{
+    struct raw_sample sample;
+    if (!(event->fields & FIELD_USER_STACK) || !parse_sample(event, record, &sample) ||
+        !sample.stack.size)
+        return;
+    record->content = span_between(record->content.at, sample.stack.at + sample.stack.size);
+    record->is_trimmed = true;
 }

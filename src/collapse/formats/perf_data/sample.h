@@ -32,4 +32,8 @@ struct perf_origin origin_of_record(const struct event *event, const struct perf
 bool parse_sample(const struct event *event, const struct perf_record *record,
                   struct raw_sample *sample);
 
+/* perf records room for a whole stack, of which a thread may use little. This leaves out the rest,
+ * so that a waiting sample takes less memory. */
+void trim_sample(const struct event *event, struct perf_record *record);
+
 #endif

@@ -142,24 +142,32 @@ static size_t push_chain(struct stack_job *job)
     return pushed;
 }
 
-/* A chain that is as long as the kernel allows was cut, unless it just reached a thread's start. */
-static bool is_at_thread_start(const struct parsed *parsed)
+static struct span last_name(const struct parsed *parsed)
 {
-    static const char *const starts[] = {"_start",
-                                         "__libc_start_call_main",
-                                         "__libc_start_main",
-                                         "start_thread",
-                                         "clone",
-                                         "__clone",
-                                         "clone3",
-                                         "__clone3",
-                                         "ret_from_fork",
-                                         "ret_from_fork_asm",
-                                         "runtime.goexit",
-                                         "runtime.goexit.abi0"};
-    return parsed->frames.count &&
-           span_is_any(symbols_name(&parsed->symbols, vec_last(&parsed->frames)), starts,
-                       COUNT_OF(starts));
+    const id_vec *frames = &parsed->frames;
+    return frames->count ? symbols_name(&parsed->symbols, vec_last(frames)) : SPAN("");
+}
+
+/* These have no caller, whether or not their call frame information says so. */
+static bool is_outermost(struct span name)
+{
+    static const char *const names[] = {"_start",
+                                        "clone",
+                                        "__clone",
+                                        "clone3",
+                                        "__clone3",
+                                        "ret_from_fork",
+                                        "ret_from_fork_asm",
+                                        "runtime.goexit",
+                                        "runtime.goexit.abi0"};
+    return span_is_any(name, names, COUNT_OF(names));
+}
+
+/* A C library without frame pointers ends a whole chain a little before the outermost frame. */
+static bool ends_whole_chain(struct span name)
+{
+    return is_outermost(name) || span_starts(name, "__libc_start_") ||
+           span_is(name, "start_thread");
 }
 
 /* Pushes the frames, leaf first. Returns the name of a marker to put above them, or nothing. */
@@ -173,14 +181,16 @@ static struct span push_frames(struct stack_job *job)
         for (size_t i = 0; i < unwinder->frames.count; i++)
             push_frame(job, (struct frame_key){unwinder->frames.at[i].place, true},
                        unwinder->frames.at[i].address);
+        is_whole =
+            is_whole || (unwinder->frames.count && is_outermost(last_name(&job->worker->parsed)));
         return is_whole ? SPAN("") : SPAN(PERF_UNKNOWN);
     }
     if (!chain_length && sample->raw.ip) {
         push_address(job, sample->raw.ip, sample->raw.mode, false);
         return sample->event.fields & FIELD_USER_STACK ? SPAN(PERF_UNKNOWN) : SPAN("");
     }
-    bool is_cut =
-        chain_length == sample->event.chain_limit && !is_at_thread_start(&job->worker->parsed);
+    bool is_cut = chain_length == sample->event.chain_limit &&
+                  !ends_whole_chain(last_name(&job->worker->parsed));
     return is_cut ? SPAN(TRUNCATED_NAME) : SPAN("");
 }
 
