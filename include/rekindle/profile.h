@@ -46,6 +46,9 @@ RK_API double rk_profile_total(const rk_profile *profile);
 /* The part of the input's records, from 0 to 1, that was damaged and had to be skipped. */
 RK_API double rk_profile_damage(const rk_profile *profile);
 
+/* Whether an input ended in the middle of a record, so that an unknown part of it is missing. */
+RK_API bool rk_profile_is_cut_off(const rk_profile *profile);
+
 /* Lends one of the lines that stages have left for the user, in order, or NULL past the last:
  * what was skipped, hidden or repaired. */
 RK_API const char *rk_profile_note(const rk_profile *profile, size_t index);

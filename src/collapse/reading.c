@@ -81,6 +81,7 @@ rk_status reading_take_all(struct reading *reading, struct buffer *bytes)
 
 void damage_add(struct damage *damage, uint64_t line, const char *format, ...)
 {
+    damage->last_line = line;
     if (damage->count++)
         return;
     damage->line = line;

@@ -8,7 +8,8 @@
 /* Records that were skipped, and what was wrong with the first. */
 struct damage {
     uint64_t count;
-    uint64_t line; /* From 1, or 0 where the format has no lines. */
+    uint64_t line;      /* From 1, or 0 where the format has no lines. */
+    uint64_t last_line; /* That of the last such record. */
     char cause[200];
 };
 

@@ -321,6 +321,11 @@ double rk_profile_damage(const rk_profile *profile)
     return damaged > 0 ? damaged / (damaged + (double)profile->whole_records) : 0;
 }
 
+bool rk_profile_is_cut_off(const rk_profile *profile)
+{
+    return profile->is_cut_off;
+}
+
 const char *rk_profile_note(const rk_profile *profile, size_t index)
 {
     return index < profile->notes.count ? profile_string(profile, profile->notes.at[index]).at

@@ -88,6 +88,7 @@ struct rk_profile {
         selections; /* A phrase for each selection or filter that was applied: "--focus parse". */
     uint64_t whole_records;   /* How many the readers took, */
     uint64_t damaged_records; /* and how many they had to skip. */
+    bool is_cut_off;          /* An input ended inside a record, so an unknown part is missing. */
     id_vec notes;
     rk_status fault;
     const char *fault_cause;

@@ -135,7 +135,6 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     if ((settings->command & (BATCH | INFO)) && settings->outputs.count > 1)
         return fail_with(error, RK_ERROR_ARGUMENT, "this command takes only one -o");
     settings->output = settings->outputs.count ? vec_last(&settings->outputs) : NULL;
-    settings->report.watch = settings->watch.count ? vec_last(&settings->watch) : NULL;
     settle_filter(settings);
     settle_picture(settings);
     settings->collapse.reader_options = items_of(&settings->reader_options);

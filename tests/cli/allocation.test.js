@@ -10,6 +10,8 @@ import { build, folder } from '../support.js';
 const COMMANDS = [
   'compat flamegraph.pl --colors hot --nameattr links --cp --hide x in/a in/a',
   'diff in/a in/a --repair=off --watch m --fail-on-regression 1 -o out/d.folded',
+  'in/a --flamechart --repair=off --search m --colors module -o out/a.svg -o out/b.svg',
+  'info in/a in/a --rows 1 --rows 2 -o out/a.json',
   'batch in -o out --merge --threads 1 --repair=off',
 ];
 
