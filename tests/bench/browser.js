@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-import { launchChromium } from '../browser/chromium.js';
+import { launchBrowser } from '../browser/launch.js';
 import { shell } from '../support.js';
 import { input, scratch } from './inputs.js';
 import { ours, peer, times } from './measure.js';
@@ -13,7 +13,8 @@ const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeo
 async function openPicture(browser, command) {
   const file = path.join(scratch, 'picture.svg');
   shell(`${command} >'${file}'`);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1280, height: 800 });
   const start = performance.now();
   await page.goto(pathToFileURL(file).href, { timeout: 0 });
   if (command.startsWith(ours)) await page.waitForSelector('svg.rk-ready');
@@ -48,7 +49,7 @@ function answerTime(page, action, value) {
 }
 
 export async function browserBench() {
-  const browser = await launchChromium();
+  const browser = await launchBrowser();
   const flamegraph = peer('flamegraph.pl');
   await (await openPicture(browser, `${ours} <<<'warm 1'`)).page.close();
   const own = await openPicture(browser, `${ours} '${input('tsc.folded')}'`);

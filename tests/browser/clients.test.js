@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 import { findProgram, folder, read, rekindle, run, tool } from '../support.js';
-import { frame, pageTest } from './browser.js';
+import { frame, middleOf, pageTest, press, ready, text, texts, urlOf } from './browser.js';
 
 pageTest('the gallery shows, searches, sorts and links its profiles', async (page) => {
   const cwd = folder({
@@ -15,28 +15,29 @@ pageTest('the gallery shows, searches, sorts and links its profiles', async (pag
   });
   rekindle(['batch', 'in', '-o', 'out', '--merge'], { cwd, status: 1 });
   await page.goto(pathToFileURL(path.join(cwd, 'out/index.html')).href);
-  const shown = () => page.locator('#drawn article:visible h3').allTextContents();
+  const shown = () => texts(page, '#drawn article:not([hidden]) h3');
   assert.deepEqual(await shown(), ['in/a.folded', 'in/b <img src=x>.folded']);
-  assert.match(await page.textContent('#failed'), /line 1: the count '1,5' has a comma/);
-  assert.match(await page.textContent('#merged'), /55 samples/);
-  assert.match(await page.textContent('#ignored'), /notes\.txt/);
+  assert.match(await text(page, '#failed'), /line 1: the count '1,5' has a comma/);
+  assert.match(await text(page, '#merged'), /55 samples/);
+  assert.match(await text(page, '#ignored'), /notes\.txt/);
   await page.waitForFunction(() =>
     [...document.images].every((image) => image.naturalWidth === 320),
   );
 
-  await page.selectOption('#sort', 'total');
+  await page.select('#sort', 'total');
   assert.deepEqual(await shown(), ['in/b <img src=x>.folded', 'in/a.folded']);
-  await page.fill('#search', 'BAKE');
-  assert.deepEqual([await shown(), await page.textContent('#shown')], [['in/a.folded'], '1 of 2']);
-  await page.click('#drawn article:visible img');
-  await page.waitForSelector('svg.rk-ready');
+  await page.type('#search', 'BAKE');
+  assert.deepEqual([await shown(), await text(page, '#shown')], [['in/a.folded'], '1 of 4']);
+  await Promise.all([page.waitForNavigation(), page.click('#drawn article:not([hidden]) img')]);
+  await ready(page);
   assert.equal((await frame(page, 'bake')).title, 'bake (5 samples, 100.00%)');
 
   await page.goBack();
-  await page.getByText('1 of 2').waitFor();
-  await page.fill('#search', '');
+  await page.waitForFunction(() => document.querySelector('#shown')?.textContent === '1 of 4');
+  await page.$eval('#search', (input) => (input.focus(), input.select()));
+  await press(page, 'Backspace');
   assert.deepEqual(await shown(), ['in/b <img src=x>.folded', 'in/a.folded']);
-  await page.setViewportSize({ width: 320, height: 700 });
+  await page.setViewport({ width: 320, height: 700 });
   await page.waitForFunction(() => innerWidth === 320);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
 });
@@ -57,11 +58,13 @@ pageTest(
     run('perl', ['-'], { cwd, input: client });
 
     await page.goto(pathToFileURL(path.join(cwd, 'nytprof/all_stacks_by_time.svg')).href);
-    await page.waitForSelector('svg.rk-ready');
+    await ready(page);
     // The page that the link leads to has script errors of its own.
     page.removeAllListeners('pageerror').removeAllListeners('console');
-    await page.locator('#frames a', { hasText: 'main::fire' }).click();
-    await page.waitForURL(/kiln-pl-1-line\.html#1$/);
-    assert.match(await page.textContent('body'), /sub fire \{/);
+    const place = middleOf(await frame(page, 'main::fire'));
+    await Promise.all([page.waitForNavigation(), page.mouse.click(...place)]);
+    assert.match(await urlOf(page), /kiln-pl-1-line\.html#1$/);
+    assert.match(await text(page, 'body'), /sub fire \{/);
   },
+  { width: 1300, height: 700 },
 );

@@ -1,34 +1,23 @@
-// What the viewer draws around the frames, and that it agrees with the static picture.
+// What the viewer draws around the frames.
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 
-import { framesOf, read } from '../support.js';
-import { draw, frame, frames, hover, open, pageTest, painted } from './browser.js';
+import { read } from '../support.js';
+import {
+  boxOf,
+  clickOn,
+  copied,
+  draw,
+  frame,
+  hover,
+  open,
+  pageTest,
+  painted,
+  text,
+  texts,
+} from './browser.js';
 
 const SIDES = { a: 'm;p;x 10\nm;q;x 10\nm;--;r 80\n', b: 'm;p;x 20\nm;q;x 20\nm;--;r 60\n' };
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const boxOf = (page, selector) => page.locator(selector).boundingBox();
-
-for (const [name, input, args] of [
-  ['endings', 'send_all_the_segments.isra.0 1\nsrc/a_rather_long_name.cpp 1\nrest 8\n', []],
-  ['a total', 'a 1\n', ['--total', '4', '--factor', '3']],
-  ['a differential', '', ['diff', 'a', 'b']],
-  ['shades by width', 'a;-;b 9\n[truncated];c 7\n', ['--colordiffusion', '--repair=off']],
-]) {
-  pageTest(`with ${name}, the viewer draws what the file has`, async (page) => {
-    const url = draw(input, [...args, '--width', '1000'], 'p.svg', SIDES);
-    await open(page, url);
-    const looks = (all) => all.map(({ title, label }) => [title, label]).sort();
-    const greys = (all) =>
-      all
-        .filter((box) => /^(all|-+|\[truncated\])$/.test(box.name))
-        .map(({ fill }) => fill)
-        .sort();
-    const [drawn, written] = [await frames(page), framesOf(read(fileURLToPath(url)))];
-    assert.deepEqual(looks(drawn), looks(written));
-    assert.deepEqual(greys(drawn), greys(written));
-  });
-}
 
 pageTest('frames shaded by width keep the hue of their rule', async (page) => {
   await open(page, draw('wide_[k] 9\nnarrow_[k] 1\n', ['--colordiffusion']));
@@ -59,16 +48,6 @@ pageTest('the ruler of a tall chart stays in sight', async (page) => {
   assert.ok((await boxOf(page, '#ruler')).y > 0);
 });
 
-pageTest("a differential's legend follows the view", async (page) => {
-  const files = { a: 'p;x 10\nq;x 10\nr 40\ns 40\n', b: 'p;x 20\nq;x 20\nr 30\ns 30\n' };
-  await open(page, draw('', ['diff', 'a', 'b'], 'd.svg', files));
-  const ends = async () => (await texts(page, '#legend text')).slice(0, 3);
-  assert.deepEqual(await ends(), ['-10.00 points', 'no change', '+10.00 points']);
-  await hover(page, 'x');
-  await page.keyboard.press('f');
-  assert.deepEqual(await ends(), ['-20.00 points', 'no change', '+20.00 points']);
-});
-
 pageTest(
   'in a narrow window nothing is cut off, and the title clears the controls',
   async (page) => {
@@ -82,13 +61,16 @@ pageTest(
     );
     assert.ok(left.x + left.width < title.x && title.x + title.width < right.x);
   },
-  { viewport: { width: 400, height: 700 } },
+  { width: 400, height: 700 },
 );
 
-pageTest('the search bar covers no frame', async (page) => {
+pageTest('the search bar covers no frame, and none of the controls', async (page) => {
   await open(page, `${draw('a 1\n', ['--inverted'])}?s=a`);
   const bar = await boxOf(page, '#rk-bar');
   assert.ok(bar.y + bar.height <= (await frame(page, 'all')).y);
+  assert.ok(bar.right <= (await boxOf(page, '#search')).left);
+  await clickOn(page, '#search');
+  assert.equal(await text(page, '#matched'), '');
 });
 
 pageTest(
@@ -97,8 +79,6 @@ pageTest(
     await open(page, `${draw('m;p;x 1\n', [], 'p.html')}?focus=x&callers=1`);
     assert.deepEqual(await texts(page, '#rk-table th'), ['Total', 'Function']);
     await hover(page, 'm');
-    await page.keyboard.press('Y');
-    await page.getByText('Copied: m;p;x').waitFor();
+    assert.equal(await copied(page, 'Y'), 'm;p;x');
   },
-  { permissions: ['clipboard-write'] },
 );

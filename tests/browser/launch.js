@@ -1,0 +1,45 @@
+// Starts a browser that is installed: Chromium, or with BROWSER=firefox, Firefox.
+import puppeteer from 'puppeteer-core';
+
+import { findProgram } from '../support.js';
+
+export const isFirefox = process.env.BROWSER === 'firefox';
+
+// CHROMIUM or FIREFOX names the program if it is not on the PATH.
+function findBrowser(variable, names) {
+  const found = process.env[variable] ?? names.map(findProgram).find(Boolean);
+  if (!found) throw new Error(`${names[0]} is not on the PATH; install it, or set ${variable}`);
+  return found;
+}
+
+// The tests open only files, so neither browser is left any use for the network.
+export function launchBrowser() {
+  const patience = { timeout: 180_000, protocolTimeout: 180_000 };
+  if (isFirefox)
+    return puppeteer.launch({
+      ...patience,
+      browser: 'firefox',
+      executablePath: findBrowser('FIREFOX', ['firefox-esr', 'firefox']),
+      extraPrefsFirefox: {
+        'network.dns.disabled': true,
+        'network.captive-portal-service.enabled': false,
+        'network.connectivity-service.enabled': false,
+        'general.smoothScroll': false,
+      },
+    });
+  return puppeteer.launch({
+    ...patience,
+    executablePath: findBrowser('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
+    pipe: true,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-smooth-scrolling',
+      // Chromium refuses to start as root with its sandbox.
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ],
+  });
+}
