@@ -1,27 +1,50 @@
-# Draws each pull request's profile, and fails it if a function has grown by 2 points.
-# It assumes that rekindle is installed on the runner, and that ./benchmark.sh writes a profile.
+# Fails a pull request that makes a function 2 points heavier, or the whole 10% heavier.
+#
+# It needs two things of you: ./benchmark.sh, which builds your program and prints one profile of
+# it, and a repository variable REKINDLE_REPOSITORY with the Git URL of rekindle's source.
 name: profile
 on: pull_request
 permissions:
   contents: read
+  pull-requests: write
 jobs:
   profile:
     runs-on: ubuntu-latest
     env:
-      BASE: ${{ github.event.pull_request.base.sha }}
+      REKINDLE_REPOSITORY: ${{ vars.REKINDLE_REPOSITORY }}
+      PULL_REQUEST: ${{ github.event.pull_request.number }}
     steps:
+      # This checks out the pull request merged into its target. The merge's first parent is the
+      # target as it is now, so the two differ by this pull request alone.
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0
-      - run: ./benchmark.sh > after.profile
-      - run: git worktree add ../base "$BASE"
-      - run: (cd ../base && ./benchmark.sh) > before.profile
-      - run: rekindle after.profile -o profile.html
-      - run: rekindle diff before.profile after.profile -o diff.svg --format markdown --fail-on-regression 2 >> "$GITHUB_STEP_SUMMARY"
+          fetch-depth: 2
+      - name: Install rekindle
+        run: |
+          git clone --quiet --depth 1 "${REKINDLE_REPOSITORY:?}" "$RUNNER_TEMP/rekindle"
+          "$RUNNER_TEMP/rekindle/examples/quickstart.sh"
+          echo "$RUNNER_TEMP/rekindle/build" >>"$GITHUB_PATH"
+      - name: Record both sides in turns, so that a busy spell falls on both
+        run: |
+          git worktree add --quiet --detach "$RUNNER_TEMP/base" HEAD^1
+          mkdir before after
+          for run in 1 2 3 4 5; do
+            (cd "$RUNNER_TEMP/base" && ./benchmark.sh) >"before/$run"
+            ./benchmark.sh >"after/$run"
+          done
+      - name: Compare
+        run: |
+          rekindle diff before after -o report.md -o diff.html --fail-on-regression 2 --fail-on-total 10
+      - name: Post the report
+        if: ${{ !cancelled() && hashFiles('report.md') != '' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          cat report.md >>"$GITHUB_STEP_SUMMARY"
+          gh pr comment "$PULL_REQUEST" --body-file report.md ||
+            echo "No comment was posted, as is usual for a fork. The job's summary has the report."
       - uses: actions/upload-artifact@v4
-        if: always()
+        if: ${{ !cancelled() }}
         with:
-          name: flame-graphs
-          path: |
-            profile.html
-            diff.svg
+          name: flame-graph
+          path: diff.html

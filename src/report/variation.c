@@ -3,11 +3,8 @@
 #include "report/statistics.h"
 #include "report/tally.h"
 
-/* The chance that noise alone fails a gate, over all functions together. With several runs the
- * real rate is far lower, since the functions vary together and a change must also reach the gate.
- */
-#define FALSE_ALARMS_OF_ONE_RUN 0.01
-#define FALSE_ALARMS_OF_RUNS 0.04
+/* The chance that noise alone fails a gate, over all functions together. */
+#define FALSE_ALARM_RATE 0.01
 
 /* What the other functions say about one function's variance is worth this many runs. */
 #define BORROWED_DEGREES 4
@@ -221,8 +218,7 @@ double chance_allowed(const struct variation *variation, const struct series *se
 {
     const rk_report *report = variation->report;
     size_t tests = could_fail(report, series) ? variation->large_tests : variation->all_tests;
-    return (report_has_several_runs(report) ? FALSE_ALARMS_OF_RUNS : FALSE_ALARMS_OF_ONE_RUN) /
-           (double)MAX(tests, 1);
+    return FALSE_ALARM_RATE / (double)MAX(tests, 1);
 }
 
 bool is_significant(struct estimate estimate, double chance)
