@@ -147,7 +147,7 @@ static void add_row(struct vsprof *vsprof)
         reading_skip(vsprof->reading, "the level '%.*s' is not a number", SPAN_QUOTE(level_text));
         return;
     }
-    struct decimal values[COUNT_OF(METRICS)];
+    struct decimal values[COUNT_OF(METRICS)] = {{0}};
     if (!parse_values(vsprof, values)) {
         call_tree_skip(&vsprof->tree, level);
         return;
