@@ -17,6 +17,18 @@ size_t finish_calls(call_vec *calls, int64_t end)
     return unfinished;
 }
 
+void sort_unless_sorted(void *items, size_t count, size_t item_size,
+                        int (*compare)(const void *, const void *))
+{
+    const char *bytes = items;
+    for (size_t i = 1; i < count; i++) {
+        if (compare(bytes + (i - 1) * item_size, bytes + i * item_size) > 0) {
+            array_sort(items, count, item_size, compare);
+            return;
+        }
+    }
+}
+
 static int compare_calls(const void *left, const void *right)
 {
     const struct call *a = left;
@@ -30,7 +42,7 @@ static int compare_calls(const void *left, const void *right)
 
 void sort_calls(struct call *calls, size_t count)
 {
-    array_sort(calls, count, sizeof *calls, compare_calls);
+    sort_unless_sorted(calls, count, sizeof *calls, compare_calls);
 }
 
 size_t track_length(const struct call *calls, size_t count)

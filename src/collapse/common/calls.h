@@ -22,6 +22,10 @@ typedef VEC(struct call) call_vec;
  * drops those that take no time. Returns how many were open. */
 size_t finish_calls(call_vec *calls, int64_t end);
 
+/* array_sort() for what most files already give in order, which one pass can tell. */
+void sort_unless_sorted(void *items, size_t count, size_t item_size,
+                        int (*compare)(const void *, const void *));
+
 /* By track, and on each by start, with a caller before its callees. */
 void sort_calls(struct call *calls, size_t count);
 

@@ -145,7 +145,7 @@ struct unpaired pair_marks(rk_profile *profile, mark_vec *marks, enum unmatched_
                            call_vec *calls)
 {
     size_t name_count = renumber_names(profile, marks);
-    vec_sort(marks, compare_marks);
+    sort_unless_sorted(marks->at, marks->count, sizeof *marks->at, compare_marks);
     struct pairing pairing = {.marks = marks->at,
                               .links = array_new(marks->count, sizeof *pairing.links),
                               .names = array_new(name_count, sizeof *pairing.names),

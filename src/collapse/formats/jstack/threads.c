@@ -1,5 +1,8 @@
 #include "collapse/formats/jstack/threads.h"
 
+/* In frames from the leaf. Most are the leaf itself, so callers need not be searched. */
+enum { DEEPEST_OTHER_WAIT = 8 };
+
 static bool contains_any(struct span text, const char *const *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -102,8 +105,9 @@ bool java_thread_add_frame(struct java_threads *threads, struct java_thread *thr
     struct frame_facts frame;
     if (!java_parse_frame(text, &frame))
         return false;
-    thread->is_waiting |=
-        is_basic_wait(frame.name) || (threads->knows_all_waits && is_other_wait(frame.name));
+    bool may_be_other_wait = threads->knows_all_waits && thread->frames.count < DEEPEST_OTHER_WAIT;
+    thread->is_waiting = thread->is_waiting || is_basic_wait(frame.name) ||
+                         (may_be_other_wait && is_other_wait(frame.name));
     if (!thread->frames.count) {
         thread->is_parked = is_park(frame.name);
         thread->is_carrier = span_ends(frame.name, "vm.Continuation.run");
