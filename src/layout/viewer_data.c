@@ -10,9 +10,6 @@
 
 enum { FACT_PLACES = 3 };
 
-/* flamegraph.pl's palest red and blue have this much of the other channels. */
-enum { PALEST_CHANGE = 210 };
-
 /* Writes "PARENT START TOTAL OWN WIDTH LANE BASELINE SPLIT_CALL GUESSED WEAK" and what each kind of
  * evidence placed. Those at the end are left out if they are 0, or for the width the total. */
 static void add_numbers(struct layout *layout, struct buffer *facts, rk_node index)
@@ -106,7 +103,7 @@ static void write_measures(struct json_writer *json)
         NAMED(TAG_INSET),     NAMED(NEIGHBOUR_GAP),       NAMED(SAMPLED_NEIGHBOUR_GAP),
         NAMED(SECOND_SHADE),  NAMED(DIVIDED_WIDTH),       NAMED(PART_BAR),
         NAMED(COMBED_WIDTH),  NAMED(MOST_WHOLE_STEPS),    NAMED(FAINTEST_CHANGE),
-        NAMED(PALEST_CHANGE), NAMED(CHANGE_BAR),          NAMED(CAPTION_WIDTH),
+        NAMED(PALEST_LEVEL),  NAMED(CHANGE_BAR),          NAMED(CAPTION_WIDTH),
     };
     json_open(json, "measures", '{');
     for (size_t i = 0; i < COUNT_OF(measures); i++)
@@ -182,6 +179,7 @@ static void write_theme(struct layout *layout, struct json_writer *json, const c
     write_color(layout, json, "faintText", theme->faint_text);
     write_color(layout, json, "silhouette", theme->silhouette);
     write_color(layout, json, "lane", theme->lane);
+    write_color(layout, json, "paper", theme->paper);
     json_close(json, '}');
 }
 

@@ -13,7 +13,7 @@ function findBrowser(variable, names) {
 }
 
 // The tests open only files, so neither browser is left any use for the network.
-export function launchBrowser() {
+export function launchBrowser(chromiumFlags = []) {
   const patience = { timeout: 180_000, protocolTimeout: 180_000 };
   if (isFirefox)
     return puppeteer.launch({
@@ -38,6 +38,7 @@ export function launchBrowser() {
       '--disable-component-update',
       '--disable-sync',
       '--disable-smooth-scrolling',
+      ...chromiumFlags,
       // Chromium refuses to start as root with its sandbox.
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],

@@ -153,3 +153,11 @@ pageTest("a signed link's own parameters stay as they are spelled", async (page)
   await click(page, 'm');
   assert.match(await urlOf(page), /\?sig=a\+b%2Bc~&z=1&s=a%20b$/);
 });
+
+pageTest('in a very tall zoom, the frames near the window have their labels', async (page) => {
+  await open(page, `${draw(`m;${'a;'.repeat(5000)}end 1\n`, ['--inverted'])}?z=2`);
+  assert.ok((await frames(page)).length < 1000);
+  await page.evaluate(() => scrollTo(0, 1e6));
+  await painted(page);
+  assert.ok(isInWindow(await frame(page, 'end')));
+});

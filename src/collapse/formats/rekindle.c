@@ -59,7 +59,8 @@ static rk_status read_document(struct document *document, struct buffer *bytes)
     if (!document->data.size)
         return fail_with(reading->error, RK_ERROR_NOT_PROFILE,
                          "this picture was drawn without its profile (--no-embed, or a compat "
-                         "tool), so narrow frames are lost; draw it again with --embed");
+                         "tool), so narrow frames are lost; draw it again with --embed, or "
+                         "read what is drawn with --from flame-svg");
     if (!base64_decode_in_place(&document->data))
         return fail_with(reading->error, RK_ERROR_DATA, "its embedded data is not base64");
     TRY(unpack(reading, buffer_span(&document->data), bytes));

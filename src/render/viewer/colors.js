@@ -26,7 +26,7 @@ function colorOfChange(viewer, node) {
   const change = changeOf(viewer, node).real * (negate ? -1 : 1);
   const size = Math.min(Math.abs(change), largestChange);
   if (design.scalesToLargestChange) {
-    const pale = Math.trunc((MEASURES.PALEST_CHANGE * (largestChange - size)) / largestChange);
+    const pale = Math.trunc((MEASURES.PALEST_LEVEL * (largestChange - size)) / largestChange);
     return colorOfLevels(
       change ? (change > 0 ? [255, pale, pale] : [pale, pale, 255]) : [255, 255, 255],
     );

@@ -2,6 +2,7 @@
 import { placeControls, prepareCanvas, wantedWidth } from './canvas.js';
 import { listenToControls } from './controls.js';
 import { part, pictureElement } from './dom.js';
+import { paintAfterScroll } from './paint.js';
 import { listenToPointer } from './pointer.js';
 import { scrollToZoom } from './scroll.js';
 import { MEASURES, SETTINGS } from './settings.js';
@@ -48,6 +49,7 @@ function nodeAtUrlPlace({ settings, view }) {
 function listenToWindow(viewer) {
   addEventListener('popstate', () => viewer.enter(stateFromUrl(viewer.settings)));
   addEventListener('scroll', () => {
+    paintAfterScroll(viewer);
     placeControls(viewer);
     viewer.overlay.follow(viewer);
   });

@@ -1,7 +1,7 @@
 // Draws a scene into the picture's own groups, in the same structure as the file has.
 import { pathTo } from './calls.js';
 import { colorOf, isDarkColor } from './colors.js';
-import { part, pathElement, svgElement } from './dom.js';
+import { part, pathElement, pictureElement, svgElement } from './dom.js';
 import { labelOf } from './labels.js';
 import { paintLanes } from './lanes.js';
 import { paintMarks } from './marks.js';
@@ -15,6 +15,14 @@ import { tooltipOf } from './words.js';
 
 const NARROWEST_ELEMENT = { usually: 3, inCrowd: 20 };
 const CROWD = 4000;
+
+/** In a very tall picture, only frames within this many pixels of the window are elements. */
+const REACH = 6000;
+
+/** From the top of the picture. */
+function windowMiddle() {
+  return innerHeight / 2 - pictureElement().getBoundingClientRect().top;
+}
 
 /** @param {number} pixels */
 function tenths(pixels) {
@@ -47,9 +55,10 @@ function makeFrame(viewer, box) {
  * @param {Viewer} viewer
  * @param {Box} box
  */
-function isElement({ scene, settings, source, view }, { node, width, isFlat }) {
+function isElement({ paintedAt, scene, settings, source, view }, { node, y, width, isFlat }) {
   const isCrowded = (scene?.boxes.length ?? 0) > CROWD;
-  const isSmall = isFlat || width < NARROWEST_ELEMENT[isCrowded ? 'inCrowd' : 'usually'];
+  const isFar = Math.abs(y - paintedAt) > REACH;
+  const isSmall = isFar || isFlat || width < NARROWEST_ELEMENT[isCrowded ? 'inCrowd' : 'usually'];
   return !isSmall || !settings.fillsWindow || source.templates.has(view.calls.name[node]);
 }
 
@@ -76,6 +85,7 @@ function paintFrames(viewer, scene) {
   const callers = new Set(state.zoom ? [0, ...pathTo(view.calls, state.zoom).slice(0, -1)] : []);
   const frames = document.createDocumentFragment();
   viewer.boxOfFrame = new Map();
+  viewer.paintedAt = windowMiddle();
   for (const box of scene.boxes.filter((each) => isElement(viewer, each))) {
     const frame = frames.appendChild(makeFrame(viewer, box));
     if (callers.has(box.node)) frame.classList.add('rk-caller');
@@ -112,4 +122,15 @@ export function paintColors(viewer, scene) {
   }
   paintMarks(viewer, scene);
   for (const path of smallFrames(viewer, scene)) part('silhouette').append(path);
+}
+
+/**
+ * Makes elements of the frames that a scroll has brought near.
+ * @param {Viewer} viewer
+ */
+export function paintAfterScroll(viewer) {
+  const { paintedAt, scene } = viewer;
+  if (!scene || Math.abs(windowMiddle() - paintedAt) + innerHeight / 2 < REACH) return;
+  paintFrames(viewer, scene);
+  paintColors(viewer, scene);
 }

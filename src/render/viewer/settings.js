@@ -1,7 +1,7 @@
 // What the file says about how it was drawn. src/layout/viewer_data.c writes all of this.
 
 /**
- * @typedef {{text: string, faintText: string, silhouette: string, lane: string}} Theme
+ * @typedef {{text: string, faintText: string, silhouette: string, lane: string, paper: string}} Theme
  * @typedef {{name: string, start: number, end: number, busy: number}} Thread
  * @typedef {{name: string, symbol: string, quantity: number, size: number}} Unit
  */

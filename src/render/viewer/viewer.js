@@ -42,6 +42,8 @@ export class Viewer {
     this.scene = null;
     /** @type {Map<Element, Box>} */
     this.boxOfFrame = new Map();
+    /** Where in the picture the window was when those elements were made. */
+    this.paintedAt = 0;
     /** @type {Point | null} Null until the pointer moves, and again once the keys take over. */
     this.pointer = null;
     this.isTouched = false;
