@@ -99,3 +99,9 @@ void dump_skip_uncounted(struct dump *dump)
     reading_skip(dump->reading, "a stack ends without its count");
     dump_discard(dump);
 }
+
+void dump_skip_unfinished(struct dump *dump)
+{
+    dump->reading->profile->is_cut_off = true;
+    dump_skip_uncounted(dump);
+}

@@ -48,4 +48,7 @@ bool dump_parse_count(struct dump *dump, struct span text, struct decimal *count
 /* Skips a stack that was begun and has no count. */
 void dump_skip_uncounted(struct dump *dump);
 
+/* The same where the input ends, which was therefore cut off. */
+void dump_skip_unfinished(struct dump *dump);
+
 #endif

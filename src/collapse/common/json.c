@@ -264,13 +264,15 @@ static void report_ending(const struct json *json, enum json_kind outermost)
     const struct json_parser *parser = json->parser;
     struct reading *reading = json->reading;
     uint64_t line = parser->line_ends + 1;
+    /* Tracers that append records as they go are allowed to leave the array open. */
+    bool is_left_open = !parser->complaint[0] && json->depth == 1 && outermost == JSON_ARRAY;
+    reading->profile->is_cut_off |= json->depth && !is_left_open;
     if (parser->complaint[0] && !json->depth)
         damage_add(&reading->damage, line, "more text follows the end of the JSON");
     else if (parser->complaint[0])
         damage_add(&reading->damage, line, "the rest is not JSON, from byte %ju (%s)",
                    (uintmax_t)parser->offset, parser->complaint);
-    else if (json->depth == 1 && outermost == JSON_ARRAY)
-        /* Tracers that append records as they go are allowed to leave it so. */
+    else if (is_left_open)
         reading_note(reading, "the JSON array is not closed, so records after byte %ju may be lost",
                      (uintmax_t)parser->offset);
     else if (json->depth)

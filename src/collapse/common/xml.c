@@ -140,7 +140,7 @@ static void on_error(void *context, reported_error *report)
     struct span message = span_of(report->message);
     struct span cause = span_take(&message, '\n');
     uintmax_t line = update_line(document);
-    document->is_malformed = true;
+    document->is_malformed = reading->profile->is_cut_off = true;
     if (document->handler->keeps_sound_part)
         reading_skip(reading, "the rest is not well-formed XML (%.*s)", SPAN_QUOTE(cause));
     else

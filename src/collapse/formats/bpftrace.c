@@ -318,7 +318,7 @@ static rk_status read_bpftrace(struct reading *reading)
         for (struct span line; reading_next_line(reading, &line);)
             read_line(&bpftrace, span_trim(line));
     if (bpftrace.is_in_entry)
-        dump_skip_uncounted(&bpftrace.dump);
+        dump_skip_unfinished(&bpftrace.dump);
     note_maps(&bpftrace);
     profile_allocated(reading->profile, !bpftrace.map.failed);
     buffer_free(&bpftrace.map);

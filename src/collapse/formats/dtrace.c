@@ -186,7 +186,7 @@ static rk_status read_dtrace(struct reading *reading)
         read_line(&dtrace, line);
     settle_opening(&dtrace, SPAN(""));
     if (dump_has_stack(&dtrace.dump))
-        dump_skip_uncounted(&dtrace.dump);
+        dump_skip_unfinished(&dtrace.dump);
     profile_allocated(reading->profile, !dtrace.opening.failed);
     buffer_free(&dtrace.opening);
     return dump_end(&dtrace.dump);

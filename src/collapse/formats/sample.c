@@ -128,6 +128,7 @@ static void parse_graph(struct sampler *sampler)
         if (span_trim(line).size)
             parse_row(sampler, line);
     }
+    sampler->reading->profile->is_cut_off = true;
     reading_skip(sampler->reading, "the call graph is cut off: no 'Total number in stack' follows");
 }
 

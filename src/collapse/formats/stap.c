@@ -120,7 +120,7 @@ static rk_status read_stap(struct reading *reading)
     for (struct span line; reading_next_line(reading, &line);)
         read_line(&stap, span_trim(line));
     if (dump_has_stack(&stap.dump))
-        dump_skip_uncounted(&stap.dump);
+        dump_skip_unfinished(&stap.dump);
     profile_allocated(reading->profile, !stap.name.failed);
     buffer_free(&stap.name);
     return dump_end(&stap.dump);

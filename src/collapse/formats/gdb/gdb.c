@@ -164,8 +164,10 @@ static rk_status read_gdb(struct reading *reading)
     for (struct span line; reading_next_line(reading, &line);)
         read_line(&gdb, gdb_without_colours(line, &scratch));
     finish_frame(&gdb, true);
-    if (gdb.backtrace.has_header && !reading->frames.count)
+    if (gdb.backtrace.has_header && !reading->frames.count) {
         damage_add(&gdb.backtrace.damage, reading->line, "the last thread has no frames");
+        reading->profile->is_cut_off = true;
+    }
     finish_backtrace(&gdb);
     settle_lone_frame(&gdb, 0);
     if (gdb.echoes)

@@ -161,6 +161,7 @@ static void read_text(struct java_threads *threads)
     }
     if (ends_in_header) {
         reading_skip(reading, "the last thread's header is incomplete");
+        reading->profile->is_cut_off = true;
         jstack.sources.at[jstack.last_source].is_damaged = true;
     }
     for (size_t i = 0; i < jstack.sources.count; i++) {
