@@ -55,7 +55,7 @@ TEST(other_json_is_not_claimed)
         "{\"name\":\"traceEvents\",\"scripts\":{\"traceEvents\":[]}}",
         "{\"nodes\":[{\"id\":1}],\"edges\":[]}",
         "{\"$schema\":\"https://example.org/schema\",\"profiles\":[{\"name\":\"dev\"}]}",
-        "{\"head\":{\"callFrame\":{\"functionName\":\"f\"},\"selfSize\":8,\"children\":[]}}",
+        "{\"type\": \"map\", \"data\": {\"zoom\": 3}}",
         "[{\"ph\":7.2,\"site\":\"well\"}]",
         "Open the file and look for \"traceEvents\": it holds the events.",
     };
