@@ -293,6 +293,10 @@
       element('p', { class: 'baseline-note' }, `Baseline: ${note}`),
     ),
   );
+  if (baseline) {
+    const caution = 'A card compares one run with one, so a busy machine can pass for a change.';
+    byId('cards').before(element('p', { class: 'note' }, caution));
+  }
   sort.append(...Object.entries(orders).map(([value, { label }]) => new Option(label, value)));
   search.addEventListener('input', followControls);
   sort.addEventListener('change', followControls);
