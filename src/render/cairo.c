@@ -212,7 +212,7 @@ static void draw_box(const struct canvas *canvas, const struct box *box)
         draw_label(canvas, box);
 }
 
-/* Stretches the boxes over the whole of a thumbnail. */
+/* Scales the boxes to fill a thumbnail. */
 static void frame_thumbnail(const struct canvas *canvas)
 {
     const rk_picture *picture = canvas->picture;
