@@ -127,6 +127,7 @@ static void import_history(const struct import *import)
     rk_profile *into = import->into;
     const rk_profile *from = import->from;
     into->is_reshaped |= from->is_reshaped;
+    into->is_cut_off |= from->is_cut_off;
     into->whole_records += from->whole_records;
     into->damaged_records += from->damaged_records;
     import_strings(import, &into->notes, &from->notes);

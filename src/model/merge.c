@@ -179,7 +179,8 @@ static void record_run(rk_profile *differential, const rk_profile *run, enum sid
     struct compared_run record = {
         .side = side,
         .column = column,
-        .damage = rk_profile_damage(run),
+        /* Nothing says how much a file has lost that was cut off. */
+        .damage = run->is_cut_off ? 1 : rk_profile_damage(run),
         .whole = rk_profile_total(run),
         .sample_weight = sample_weight(run, run->weight, run->counts),
     };

@@ -42,9 +42,14 @@ static void gather(struct table *table, bool wants_real)
 static void add_change_cells(struct page *page, struct grid *grid, const int64_t *weights,
                              struct estimate change)
 {
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        (page->report->options.absolute ? page_add_weight_cell
-                                        : page_add_share_cell)(page, grid, side, weights[side]);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        double share = change.before + (side == SIDE_AFTER ? change.points : 0);
+        if (page->report->options.absolute)
+            page_add_weight(page, &grid->cells, side, weights[side]);
+        else
+            buffer_add_percent(&grid->cells, fmax(share, 0), 100, 2);
+        grid_end_cell(grid);
+    }
     buffer_add_signed(&grid->cells, change.points, 2);
     if (change.error > 0) {
         buffer_add_text(&grid->cells, " ±");

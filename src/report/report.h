@@ -16,6 +16,7 @@ struct tally {
 
 struct estimate {
     double points;
+    double before;  /* The figure that changed, as the mean of BEFORE's runs. */
     double error;   /* Its standard error, which is 0 if nothing is known of the noise. */
     double degrees; /* Of freedom. INFINITY where the error follows from sampling alone. */
 };

@@ -52,8 +52,7 @@ static rk_status check_run(const rk_profile *profile, const struct compared_run 
                          name);
     if (run->damage > MOST_DAMAGE)
         return fail_with(error, RK_ERROR_DATA,
-                         "%s: more than 0.5%% of it is damaged or cut off, so no gate can judge it",
-                         name);
+                         "%s: it is cut off, or over 0.5%% damaged, so no gate can judge it", name);
     return RK_OK;
 }
 

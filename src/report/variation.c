@@ -75,10 +75,13 @@ static double sampling_variance(const struct variation *variation, const struct 
 
 struct estimate estimate_from_runs(const rk_report *report, const struct series *series)
 {
-    double change =
-        series_mean(report, series, SIDE_AFTER) - series_mean(report, series, SIDE_BEFORE);
-    return (struct estimate){100 * change, 100 * sqrt(observed_variance(report, series)),
-                             report_has_several_runs(report) ? degrees_of(report) : INFINITY};
+    double before = series_mean(report, series, SIDE_BEFORE);
+    return (struct estimate){
+        .points = 100 * (series_mean(report, series, SIDE_AFTER) - before),
+        .before = 100 * before,
+        .error = 100 * sqrt(observed_variance(report, series)),
+        .degrees = report_has_several_runs(report) ? degrees_of(report) : INFINITY,
+    };
 }
 
 struct estimate estimate_change(const struct variation *variation, const struct series *series)

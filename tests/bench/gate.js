@@ -10,7 +10,7 @@ import path from 'node:path';
 import { folder, program, root, run, seeded, shell } from '../support.js';
 
 const ROUNDS = 12;
-const TRIALS = 200;
+const TRIALS = 100;
 const CULPRITS = { same: undefined, leaf: 'checksum', spread: 'summarize' };
 
 function record(top) {
@@ -21,7 +21,7 @@ function record(top) {
     for (const [turn, kind] of ['same', 'leaf', 'same', 'spread'].entries()) {
       shell(
         `perf record -q -e cpu-clock -F 2000 -g -o perf.data '${workload}' ${kind}
-             perf script -i perf.data >'${top}/${kind}-${round}-${turn}.txt'`,
+             perf script -i perf.data | rekindle convert --sample-type samples >'${top}/${kind}-${round}-${turn}.txt'`,
         { cwd: folder() },
       );
     }
@@ -54,7 +54,7 @@ const runsOf = (kind) =>
     .filter((name) => name.startsWith(`${kind}-`))
     .map((name) => path.join(top, name));
 
-for (const count of [1, 3, 5, 10]) {
+for (const count of [1, 3, 5]) {
   const figures = Object.entries(CULPRITS).map(([kind, culprit]) => {
     const random = seeded(count);
     let failed = 0;

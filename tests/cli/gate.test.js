@@ -115,6 +115,18 @@ test('multiples of a period are counted as samples', () => {
   assert.equal(json(cwd, GATE, 0).after.samples, 21);
 });
 
+test('top gives ranges, in every format, where a tie between two callers decides their order', () => {
+  const input = 'main;a;s;t;u 3000\nmain;b;s;t;u 3001\nmain;c 500\n[truncated];s;t;u 4000\n';
+  const top = (format) => rekindle(['top', '--format', format], { input }).stdout;
+  for (const format of ['text', 'markdown'])
+    assert.match(top(format), /Weak guesses could change which of .*total [\d.]+% to [\d.]+%/);
+  const [ranges] = JSON.parse(top('json')).doubts;
+  assert.deepEqual(ranges.map(({ name, low, high }) => [name, low, high]).sort(), [
+    ['a', 3000, 7000],
+    ['b', 3001, 7001],
+  ]);
+});
+
 test('Markdown fits in a GitHub comment, however much fails', () => {
   const name = (i) => `ns::Class<${'T, '.repeat(99)}T>::${'long_'.repeat(99)}${i}(int)`;
   const lines = (weight) => Array.from({ length: 900 }, (_, i) => `${name(i)} ${weight(i)}.5\n`);
