@@ -1,51 +1,70 @@
 /* Finds and scores the places where a fragment's first frames recur.
  *
- * A place scores by its weight, and by how unlikely the overlap is to be chance: sharing a rare
- * call says much, and sharing one that is always made says little. */
-#include "guess/plan.h"
+ * A place scores by the stacks that pass through it, and by how unlikely the overlap is to be a
+ * coincidence: sharing a rare call says much, and sharing one that is always made says little. */
+#include "guess/candidates.h"
 
-#include <math.h>
+/* These bound the work for one fragment in one trie, which keeps the whole linear. */
+enum { MOST_PER_TRIE = 8, MOST_EXAMINED = 64, MOST_EXAMINED_FOR_ROOT = 4096 };
 
-/* Bounds on the work for one fragment, which keep the whole linear. */
-enum { MOST_EXAMINED = 64, MOST_EXAMINED_FOR_ROOT = 4096 };
-
-/* A place that has lost this much information on the best is too unlikely to sway a vote. */
+/* An overlap that says this many nats less than the best one is too unlikely to sway a vote. */
 #define NEGLIGIBLE_INFORMATION 14.0F
 
-/* How much likelier a place is if the calls in the overlap come from the same addresses. */
-#define SAME_SITES_FACTOR 8.0F
+/* How much a place counts in each trie, and in the samples that are nearest in time. A place that
+ * is found in several ways counts in each. */
+static const float SCOPE_FACTORS[SCOPE_COUNT] = {
+    [SCOPE_NAMES] = 1, [SCOPE_REFERENCE] = 8, [SCOPE_THREAD] = 8, [SCOPE_CALL_SITES] = 8};
+#define NEIGHBOUR_FACTOR 24.0F
 
-/* How much better than staying a place must be, for a fragment that may well be whole. */
+/* How much better than staying a place must be, for a fragment that may well be complete. */
 #define ODDS_TO_MOVE 100.0F
 
-/* A function is a true root if it starts this many stacks for each that it stands inside. */
+/* A function is a true root if it starts this many stacks for each one that it occurs inside. */
 #define ROOT_DOMINANCE 3.0F
 
-/* Walks a fragment's occurrences from the longest overlap down. */
+/* Visits the occurrences of a fragment's first frames, from the longest overlap down. */
 struct walk {
     const struct overlaps *overlaps;
     uint32_t least_overlap;
-    trie_node start;   /* The fragment's first frames. */
-    trie_node further; /* The same with one frame more, or 0. */
+    enum join_evidence evidence;
+    bool is_timed;
+    trie_node start;   /* The frames that overlap. */
+    trie_node further; /* The same with one frame more, or 0 if there is none. */
     uint32_t next;
     int budget;
 };
 
-static struct walk begin_walk(const struct plan *plan, uint32_t fragment, int budget)
+uint32_t least_overlap(const struct search *search, fragment_id id)
 {
-    const struct fragment *facts = &plan->overlaps->fragments.at[fragment];
-    /* A stack that is surely cut is better placed on a short overlap than not at all. */
-    int least = facts->state == STATE_TRUNCATED ? 1 : SIGNIFICANT_OVERLAP;
+    if (search->given_overlap)
+        return search->given_overlap;
+    /* A stack that is surely truncated is better placed on a short overlap than not at all. */
+    return search->fragments->list.at[id].state == STATE_TRUNCATED ? 1 : SIGNIFICANT_OVERLAP;
+}
+
+/* Where there are times, a near sample is often a better donor than one with a longer overlap. */
+static float sharpness_for(const struct fragment *fragment)
+{
+    return fragment->has_time ? 0.75F : 1.3F;
+}
+
+static struct walk begin_walk(const struct search *search, int scope, fragment_id id, int budget)
+{
+    const struct overlaps *overlaps = &search->tries[scope];
+    bool is_narrowed = scope != SCOPE_NAMES || search->labels[id];
+    enum join_evidence evidence = is_narrowed ? EVIDENCE_CONTEXT : EVIDENCE_NAMES;
     return (struct walk){
-        .overlaps = plan->overlaps,
-        .least_overlap = (uint32_t)(plan->options->overlap > 0 ? plan->options->overlap : least),
-        .start = facts->end,
-        .next = plan->overlaps->occurrences.starts[facts->end],
+        .overlaps = overlaps,
+        .least_overlap = least_overlap(search, id),
+        .evidence = scope == SCOPE_REFERENCE ? EVIDENCE_REFERENCE : evidence,
+        .is_timed = search->fragments->list.at[id].has_time,
+        .start = overlaps->ends[id],
+        .next = overlaps->occurrences.starts[overlaps->ends[id]],
         .budget = budget,
     };
 }
 
-/* The weight of an occurrence that no longer overlap has accounted for. */
+/* The weight of an occurrence that no longer overlap has already counted. */
 static float weight_ending_at(const struct walk *walk, trie_node occurrence)
 {
     const struct overlaps *overlaps = walk->overlaps;
@@ -55,7 +74,7 @@ static float weight_ending_at(const struct walk *walk, trie_node occurrence)
     return overlaps->nodes[occurrence].weight - (child ? overlaps->nodes[child].weight : 0);
 }
 
-/* The candidate's score is only its weight. */
+/* The candidate's score is only its weight so far. */
 static bool next_candidate(struct walk *walk, struct candidate *candidate)
 {
     const struct overlaps *overlaps = walk->overlaps;
@@ -76,123 +95,149 @@ static bool next_candidate(struct walk *walk, struct candidate *candidate)
         *candidate = (struct candidate){
             .donor = there->donor,
             .callers = callers,
-            .overlap = here->depth,
-            .hash = there->hash - here->hash * overlaps->powers.at[callers],
-            .shift = overlaps->powers.at[callers],
+            .hash = there->hash - here->hash * overlaps->powers[callers],
+            .overlap = capped_overlap(here->depth),
+            .evidence = (uint8_t)walk->evidence,
+            .is_timed = walk->is_timed,
             .score = weight_ending_at(walk, occurrence),
-            .caller_information = there->information_upwards - here->information_upwards,
+            .caller_information = there->caller_information - here->caller_information,
         };
+        /* Anything less is only what rounding has left of the subtraction. */
         if (candidate->score > there->weight * 1e-4F)
             return true;
     }
     return false;
 }
 
-static bool load_frames(const struct plan *plan, uint32_t fragment, id_vec *frames)
+static void add_from_trie(const struct search *search, int scope, fragment_id id,
+                          struct found *found, float factor)
 {
-    const rk_profile *profile = plan->overlaps->truncation->summary->profile;
-    sample_id sample = plan->overlaps->fragments.at[fragment].sample;
-    return stacks_frames(&profile->stacks, profile->samples.at[sample].stack, frames);
-}
-
-/* The overlap's last frame is left out, since from there the two may call different functions. */
-static bool has_same_sites(const struct plan *plan, uint32_t fragment,
-                           const struct candidate *candidate)
-{
-    const struct fragment *fragments = plan->overlaps->fragments.at;
-    const frame_id *own = plan->own_frames.at + fragments[fragment].start;
-    const frame_id *donors = plan->donor_frames.at + fragments[candidate->donor].start;
-    return memcmp(own, donors + candidate->callers, (candidate->overlap - 1) * sizeof *own) == 0;
-}
-
-static bool favour_same_sites(struct plan *plan, uint32_t fragment, size_t first)
-{
-    if (!plan->overlaps->truncation->summary->has_call_sites || plan->candidates.count < first + 2)
-        return true;
-    if (!load_frames(plan, fragment, &plan->own_frames))
-        return false;
-    for (size_t i = first; i < plan->candidates.count; i++) {
-        struct candidate *candidate = &plan->candidates.at[i];
-        if (!load_frames(plan, candidate->donor, &plan->donor_frames))
-            return false;
-        if (!has_same_sites(plan, fragment, candidate))
-            candidate->score /= SAME_SITES_FACTOR;
+    struct walk walk = begin_walk(search, scope, id, MOST_EXAMINED);
+    struct candidate candidate;
+    float best = 0;
+    for (int count = 0; count < MOST_PER_TRIE && next_candidate(&walk, &candidate); count++) {
+        float information = walk.overlaps->nodes[walk.start].information;
+        best = MAX(best, information);
+        if (best - information > NEGLIGIBLE_INFORMATION)
+            break;
+        candidate.score *= factor;
+        found_add(found, candidate, information);
     }
-    return true;
 }
 
-/* Bounded, so that neither a product nor a sum of these leaves a float's range. */
-static float likelihood(float information_lost)
+static void keep_best(struct found *found)
 {
-    return expf(-fmaxf(fminf(information_lost, 40), -40));
+    for (uint32_t i = 1; i < found->count; i++) {
+        struct candidate candidate = found->at[i];
+        uint32_t at = i;
+        for (; at > 0 && found->at[at - 1].score < candidate.score; at--)
+            found->at[at] = found->at[at - 1];
+        found->at[at] = candidate;
+    }
+    found->count = MOST_CANDIDATES;
 }
 
-/* The score of the fragment being whole: as a candidate's, from the stacks that start as it does.
- */
-static float score_of_staying(const struct plan *plan, uint32_t fragment, float best_information)
+float found_rank(struct found *found, float sharpness)
 {
-    const struct overlaps *overlaps = plan->overlaps;
+    float best = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        best = MAX(best, found->information[i]);
+    for (uint32_t i = 0; i < found->count; i++)
+        found->at[i].score *= likelihood((best - found->information[i]) * sharpness);
+    if (found->count > MOST_CANDIDATES)
+        keep_best(found);
+    return best;
+}
+
+/* Scores the fragment's being complete as a candidate is scored: by the complete stacks that start
+ * with the same frames. */
+static float score_of_staying(const struct overlaps *overlaps, fragment_id id, float best)
+{
     float score = 0;
     float counted = 0;
-    for (trie_node id = overlaps->fragments.at[fragment].end; overlaps->nodes[id].depth;
-         id = stacks_parent(&overlaps->trie, id)) {
-        const struct node_facts *node = &overlaps->nodes[id];
-        if (node->whole > counted)
-            score += (node->whole - counted) * likelihood(best_information - node->information);
-        counted = node->whole;
+    for (trie_node at = overlaps->ends[id]; overlaps->nodes[at].depth;
+         at = stacks_parent(&overlaps->trie, at)) {
+        const struct node_facts *node = &overlaps->nodes[at];
+        if (overlaps->fragments->list.at[node->donor].state == STATE_COMPLETE)
+            score += (node->weight - counted) * likelihood(best - node->information);
+        counted = node->weight;
     }
     return score;
 }
 
-static bool should_stay(const struct plan *plan, uint32_t fragment, float score,
-                        float best_information)
+static bool should_stay(const struct search *search, fragment_id id, const struct found *found,
+                        float best)
 {
-    const struct overlaps *overlaps = plan->overlaps;
-    const struct fragment *facts = &overlaps->fragments.at[fragment];
-    if (facts->state == STATE_TRUNCATED)
+    const struct overlaps *overlaps = &search->tries[SCOPE_NAMES];
+    const struct fragment *fragment = &search->fragments->list.at[id];
+    if (fragment->state == STATE_TRUNCATED || fragment->is_marked)
         return false;
-    if (facts->state == STATE_DOUBTED &&
-        score < ODDS_TO_MOVE * score_of_staying(plan, fragment, best_information))
+    float score = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        score += found->at[i].score;
+    if (fragment->state == STATE_DOUBTED &&
+        score < ODDS_TO_MOVE * score_of_staying(overlaps, id, best))
         return true;
-    trie_node root = facts->end;
+    trie_node root = overlaps->ends[id];
     while (overlaps->nodes[root].depth > 1)
         root = stacks_parent(&overlaps->trie, root);
-    /* An event loop's callback is both a root and, now and then, a callee. */
-    return ROOT_DOMINANCE * overlaps->weight_inside[stacks_leaf(&overlaps->trie, root)] <
+    /* An event loop's callback is both a true root and, now and then, a callee. */
+    return ROOT_DOMINANCE * search->weight_inside[overlaps_name(overlaps, root)] <
            overlaps->nodes[root].weight;
 }
 
-bool gather_candidates(struct plan *plan, uint32_t fragment)
+bool find_candidates(const struct search *search, fragment_id id, struct scratch *scratch,
+                     struct found *found)
 {
-    struct walk walk = begin_walk(plan, fragment, MOST_EXAMINED);
-    struct candidate candidate;
-    size_t first = plan->candidates.count;
-    float best_information = 0;
-    float total = 0;
-    while (plan->candidates.count - first < MOST_CANDIDATES && next_candidate(&walk, &candidate)) {
-        float information = plan->overlaps->nodes[walk.start].information;
-        best_information = fmaxf(best_information, information);
-        if (best_information - information > NEGLIGIBLE_INFORMATION)
-            break;
-        candidate.score *= likelihood(best_information - information);
-        total += candidate.score;
-        if (!vec_push(&plan->candidates, candidate))
-            return false;
-    }
-    if (should_stay(plan, fragment, total, best_information))
-        plan->candidates.count = first;
-    struct placement *placement = &plan->placements[fragment];
-    placement->first_candidate = (uint32_t)first;
-    placement->candidate_count = (uint32_t)(plan->candidates.count - first);
-    placement->chance_overlap = likelihood(best_information);
-    return favour_same_sites(plan, fragment, first);
+    const struct fragment *fragment = &search->fragments->list.at[id];
+    bool is_own = fragment->source == OWN_SOURCE;
+    /* The factors are scaled to add up to 1, so that a score stays a number of stacks. */
+    float sum = fragment->has_time ? NEIGHBOUR_FACTOR : 0;
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        sum +=
+            search->tries[scope].nodes && search->tries[scope].ends[id] ? SCOPE_FACTORS[scope] : 0;
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        if (search->tries[scope].nodes && search->tries[scope].ends[id])
+            add_from_trie(search, scope, id, found, SCOPE_FACTORS[scope] / sum);
+    if (fragment->has_time && !add_neighbours(search, id, scratch, found, NEIGHBOUR_FACTOR / sum))
+        return false;
+    favour_same_phase(search, id, found);
+    float best = found_rank(found, sharpness_for(fragment));
+    found->chance_overlap = likelihood(best);
+    found->stays = is_own && should_stay(search, id, found, best);
+    return true;
 }
 
-bool find_rooted_candidate(const struct plan *plan, uint32_t fragment, struct candidate *found)
+bool find_rooted_candidate(const struct search *search, fragment_id id, const bool *is_rooted,
+                           struct candidate *candidate)
 {
-    struct walk walk = begin_walk(plan, fragment, MOST_EXAMINED_FOR_ROOT);
-    while (next_candidate(&walk, found))
-        if (plan->placements[found->donor].prefix.is_rooted)
-            return true;
-    return false;
+    struct found found;
+    found.count = 0;
+    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
+        if (!search->tries[scope].nodes || !search->tries[scope].ends[id])
+            continue;
+        struct walk walk = begin_walk(search, scope, id, MOST_EXAMINED_FOR_ROOT);
+        for (int count = 0; count < MOST_PER_TRIE && next_candidate(&walk, candidate);) {
+            if (!is_rooted[candidate->donor])
+                continue;
+            candidate->score *= SCOPE_FACTORS[scope];
+            found_add(&found, *candidate, walk.overlaps->nodes[walk.start].information);
+            count++;
+        }
+    }
+    favour_same_phase(search, id, &found);
+    found_rank(&found, sharpness_for(&search->fragments->list.at[id]));
+    for (uint32_t i = 0; i < found.count; i++)
+        if (!i || found.at[i].score > candidate->score)
+            *candidate = found.at[i];
+    return found.count;
+}
+
+void scratch_free(struct scratch *scratch)
+{
+    vec_free(&scratch->own);
+    vec_free(&scratch->other);
+    vec_free(&scratch->matches);
+    vec_free(&scratch->own_addresses);
+    vec_free(&scratch->other_addresses);
 }

@@ -1,5 +1,5 @@
 /* Copying the ends of stacks from one prefix table onto stacks of another. What has been copied is
- * remembered, so the work follows the entries of the table, and not the depths of its stacks. */
+ * remembered, so the work grows with the table's entries, and not with the depths of its stacks. */
 #ifndef GUESS_GRAFT_H
 #define GUESS_GRAFT_H
 

@@ -1,5 +1,5 @@
-/* How surprising each path of the trie is, judged by how often each function calls each other.
- * Every node counts once, whatever its weight. */
+/* Measures how unlikely each path of a trie is, from how often each function calls each other one.
+ * Two stacks that share an unlikely path probably share their callers too. */
 #include "guess/overlaps.h"
 
 #include <math.h>
@@ -10,75 +10,94 @@ struct name_counts {
 };
 
 struct call {
-    string_id caller;
-    string_id callee;
+    name_id caller;
+    name_id callee;
     uint32_t count;
     float information;
-    float information_upwards;
+    float caller_information;
 };
 
 struct calls {
-    VEC(struct call) list; /* From 1. */
+    VEC(struct call) list; /* The first stands for no call, and has no information. */
     struct index index;
     struct name_counts *names;
 };
 
 /* Returns the call's id, or 0 when memory runs out. */
-static uint32_t count_call(struct calls *calls, string_id caller, string_id callee)
+static uint32_t find_call(struct calls *calls, name_id caller, name_id callee)
 {
     uint32_t hash = hash_pair(caller, callee);
     struct probe probe = index_probe(&calls->index, hash);
-    uint32_t id = probe_next(&probe);
-    while (id && (calls->list.at[id].caller != caller || calls->list.at[id].callee != callee))
-        id = probe_next(&probe);
-    if (!id) {
-        id = (uint32_t)calls->list.count;
-        if (!vec_push(&calls->list, (struct call){.caller = caller, .callee = callee}) ||
-            !index_add(&calls->index, hash, id))
-            return 0;
+    for (uint32_t id; (id = probe_next(&probe));)
+        if (calls->list.at[id].caller == caller && calls->list.at[id].callee == callee)
+            return id;
+    uint32_t id = (uint32_t)calls->list.count;
+    bool is_added = vec_push(&calls->list, (struct call){.caller = caller, .callee = callee}) &&
+                    index_add(&calls->index, hash, id);
+    return is_added ? id : 0;
+}
+
+/* Finds the call that leads to each node. Every node that lends counts once, whatever its weight,
+ * except in the tries that only regroup the profile's own fragments. */
+static bool count_calls(struct calls *calls, const struct overlaps *overlaps, uint32_t *of_node)
+{
+    bool counts = overlaps->scope == SCOPE_NAMES || overlaps->scope == SCOPE_REFERENCE;
+    for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
+        if (overlaps->nodes[id].depth < 2)
+            continue;
+        name_id caller = overlaps_name(overlaps, stacks_parent(&overlaps->trie, id));
+        of_node[id] = find_call(calls, caller, overlaps_name(overlaps, id));
+        if (!of_node[id])
+            return false;
+        calls->list.at[of_node[id]].count += counts && overlaps->nodes[id].donor;
     }
-    calls->list.at[id].count++;
-    calls->names[caller].as_caller++;
-    calls->names[callee].as_callee++;
-    return id;
+    return true;
 }
 
 static void rate_calls(struct calls *calls)
 {
-    for (size_t id = 1; id < calls->list.count; id++) {
-        struct call *call = &calls->list.at[id];
+    for (const struct call *call = calls->list.at; call <= &vec_last(&calls->list); call++) {
+        calls->names[call->caller].as_caller += call->count;
+        calls->names[call->callee].as_callee += call->count;
+    }
+    for (struct call *call = calls->list.at + 1; call <= &vec_last(&calls->list); call++) {
         float count = (float)call->count;
         call->information = logf((float)calls->names[call->caller].as_caller / count);
-        call->information_upwards = logf((float)calls->names[call->callee].as_callee / count);
+        call->caller_information = logf((float)calls->names[call->callee].as_callee / count);
     }
 }
 
-bool measure_information(struct overlaps *overlaps)
+static void add_up_paths(const struct calls *calls, struct overlaps *overlaps,
+                         const uint32_t *of_node)
 {
-    const struct stacks *trie = &overlaps->trie;
-    size_t names = intern_count(&overlaps->truncation->summary->profile->symbols.strings);
-    struct calls calls = {.names = array_new(names, sizeof *calls.names)};
-    uint32_t *call_of_node = array_new(trie->entries.count, sizeof *call_of_node);
-    bool has_memory = calls.names && call_of_node && vec_extend(&calls.list, 1);
-    for (trie_node id = 1; has_memory && id < trie->entries.count; id++) {
-        if (overlaps->nodes[id].depth > 1) {
-            string_id caller = stacks_leaf(trie, stacks_parent(trie, id));
-            call_of_node[id] = count_call(&calls, caller, stacks_leaf(trie, id));
-            has_memory = call_of_node[id];
-        }
+    for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
+        const struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
+        const struct call *call = &calls->list.at[of_node[id]];
+        overlaps->nodes[id].information = parent->information + call->information;
+        overlaps->nodes[id].caller_information =
+            parent->caller_information + call->caller_information;
+    }
+}
+
+bool measure_information(struct overlaps tries[SCOPE_COUNT])
+{
+    size_t names = tries[SCOPE_NAMES].fragments->sources->name_hashes.count;
+    struct calls calls = {.names = array_new(names + 1, sizeof *calls.names)};
+    uint32_t *of_node[SCOPE_COUNT] = {0};
+    bool has_memory = calls.names && vec_extend(&calls.list, 1);
+    for (int scope = 0; has_memory && scope < SCOPE_COUNT; scope++) {
+        of_node[scope] = array_new(tries[scope].trie.entries.count, sizeof(uint32_t));
+        has_memory = of_node[scope] && count_calls(&calls, &tries[scope], of_node[scope]);
     }
     if (has_memory)
         rate_calls(&calls);
-    for (trie_node id = 1; has_memory && id < trie->entries.count; id++) {
-        const struct node_facts *parent = &overlaps->nodes[stacks_parent(trie, id)];
-        const struct call *call = &calls.list.at[call_of_node[id]];
-        overlaps->nodes[id].information = parent->information + call->information;
-        overlaps->nodes[id].information_upwards =
-            parent->information_upwards + call->information_upwards;
+    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
+        if (has_memory)
+            add_up_paths(&calls, &tries[scope], of_node[scope]);
+        free(of_node[scope]);
     }
     vec_free(&calls.list);
     index_free(&calls.index);
     free(calls.names);
-    free(call_of_node);
     return has_memory;
 }

@@ -1,94 +1,142 @@
 #include "guess/outcome.h"
 
-#include "util/limits.h"
+/* Shares become whole numbers on this scale, so that weights can be divided exactly. */
+#define WHOLE_SHARE 0x1p24F
 
 struct builder {
     struct outcome *outcome;
+    rk_profile *profile;
     const struct plan *plan;
-    const rk_profile *profile;
+    struct answers answers;
     stack_id truncated;
-    stack_id *callers_of_fragment;
+    stack_id *callers_of_answer; /* It is EMPTY_STACK until the answer is needed. */
+    id_vec pending;
     id_vec frames;
 };
 
-static bool restore_callers(struct builder *builder, uint32_t fragment)
+/* Appends the frames that an answer borrows from its donor. */
+static stack_id add_borrowed(struct builder *builder, stack_id stack, const struct answer *answer)
 {
-    const struct fragment *fragments = builder->plan->overlaps->fragments.at;
-    const struct candidate *choice = &builder->plan->placements[fragment].choice;
-    if (!choice->donor) {
-        builder->callers_of_fragment[fragment] =
-            fragments[fragment].state == STATE_TRUNCATED ? builder->truncated : EMPTY_STACK;
-        return true;
+    const struct fragments *fragments = builder->plan->fragments;
+    const struct fragment *donor = &fragments->list.at[answer->donor];
+    const rk_profile *source = fragment_source(fragments, answer->donor)->profile;
+    struct stacks *callers = &builder->outcome->callers;
+    if (!stacks_frames(&source->stacks, source->samples.at[donor->sample].stack,
+                       &builder->frames)) {
+        callers->failed = true;
+        return EMPTY_STACK;
     }
-    const struct fragment *donor = &fragments[choice->donor];
-    const rk_profile *profile = builder->profile;
-    if (!stacks_frames(&profile->stacks, profile->samples.at[donor->sample].stack,
-                       &builder->frames))
-        return false;
-    frame_id *callers = builder->frames.at + donor->start;
-    for (uint32_t i = 0; i < choice->callers; i++)
-        callers[i] |= FRAME_GUESSED;
-    builder->callers_of_fragment[fragment] =
-        stacks_add(&builder->outcome->callers, builder->callers_of_fragment[choice->donor], callers,
-                   choice->callers);
-    return true;
+    frame_id *frames = builder->frames.at + donor->start;
+    for (uint32_t i = 0; i < answer->callers; i++) {
+        if (donor->source != OWN_SOURCE)
+            frames[i] =
+                symbols_copy_location(&builder->profile->symbols, &source->symbols, frames[i]);
+        frames[i] |= FRAME_GUESSED;
+    }
+    return stacks_add(callers, stack, frames, answer->callers);
 }
 
-static struct change change_for(const struct builder *builder, sample_id sample)
+/* The whole chain of an answer's callers. One that has no true root starts at "[truncated]". */
+static stack_id callers_of(struct builder *builder, uint32_t id)
 {
-    const struct plan *plan = builder->plan;
-    const struct truncation *truncation = plan->overlaps->truncation;
-    uint32_t fragment = plan->overlaps->fragment_of_sample[sample];
-    const struct placement *placement = &plan->placements[fragment];
-    struct shape shape = summary_shape(truncation->summary, sample, truncation->context);
+    const struct answer *answers = builder->answers.list.at;
+    for (; answers[id].parent && !builder->callers_of_answer[id]; id = answers[id].parent)
+        builder->outcome->callers.failed |= !vec_push(&builder->pending, id);
+    stack_id stack = builder->callers_of_answer[id];
+    if (!answers[id].parent && !answers[id].is_rooted)
+        stack = builder->truncated;
+    while (builder->pending.count) {
+        id = builder->pending.at[--builder->pending.count];
+        stack = builder->callers_of_answer[id] = add_borrowed(builder, stack, &answers[id]);
+    }
+    return stack;
+}
+
+static struct change change_for(struct builder *builder, const struct portion *portion, uint32_t id)
+{
+    const struct source *source = &builder->plan->fragments->sources->at[OWN_SOURCE];
+    const struct answer *answer = &builder->answers.list.at[id];
+    struct shape shape = truncation_shape(&source->truncation, portion->sample);
     struct change change = {
-        .context = summary_prefix(truncation->summary, sample, shape.context),
-        .top = summary_prefix(truncation->summary, sample, shape.context + shape.is_marked),
+        .context = summary_prefix(&source->summary, portion->sample, shape.context),
+        .top = summary_prefix(&source->summary, portion->sample, shape.context + shape.is_marked),
     };
-    if (placement->choice.donor && placement->confidence >= plan->options->confidence &&
-        placement->prefix.depth < LIMIT_DEPTH) {
-        change.callers = builder->callers_of_fragment[fragment];
-        change.overlap = placement->choice.overlap;
-        change.confidence = (uint8_t)(placement->confidence * 100);
-        change.is_rooted = placement->prefix.is_rooted;
-    } else if (plan->overlaps->fragments.at[fragment].state == STATE_TRUNCATED) {
+    /* A stack that may be complete is not moved only to end up under "[truncated]". */
+    bool is_truncated =
+        builder->plan->fragments->list.at[portion->fragment].state == STATE_TRUNCATED;
+    if (answer->parent && (answer->is_rooted || is_truncated) &&
+        answer->prefix.confidence >= builder->plan->options->confidence &&
+        answer->prefix.depth + shape.depth < LIMIT_DEPTH) {
+        change.callers = callers_of(builder, id);
+        change.overlap = answer->overlap;
+        change.confidence =
+            answer->is_rooted ? (uint8_t)MIN(answer->prefix.confidence * 100, 99) : 0;
+        change.evidence = answer->evidence;
+        change.is_rooted = answer->is_rooted;
+    } else if (is_truncated) {
         change.callers = builder->truncated;
     }
     return change;
 }
 
-static void add_change(const struct builder *builder, sample_id sample)
+static bool add_parts(struct builder *builder, const struct portion *portion)
 {
-    struct outcome *outcome = builder->outcome;
-    struct weights weights = profile_weights(builder->profile, sample);
-    double weight = (double)weights.weight + (double)weights.baseline;
-    struct change change = change_for(builder, sample);
-    outcome->changes[sample] = change;
-    outcome->total_weight += weight;
-    if (!change.callers)
-        return;
-    outcome->changed_samples++;
-    outcome->placed_weight += change.is_rooted ? weight : 0;
-    outcome->unplaced_weight += change.is_rooted ? 0 : weight;
-    outcome->confident_weight += change.confidence >= WEAK_CONFIDENCE ? weight : 0;
+    struct answer_range range = builder->answers.of_fragment[portion->fragment];
+    for (uint32_t id = range.first; id < range.first + range.count; id++) {
+        struct part part = {
+            .change = change_for(builder, portion, id),
+            .sample = portion->sample,
+            .share = (uint32_t)(builder->answers.list.at[id].share * WHOLE_SHARE),
+            .time = portion->time,
+            .amount = id == range.first ? portion->amount : 0,
+        };
+        if (!vec_push(&builder->outcome->parts, part))
+            return false;
+    }
+    return true;
 }
 
-bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id truncated)
+static int by_time(const void *a, const void *b)
 {
-    struct builder builder = {.outcome = outcome, .plan = plan};
-    builder.profile = plan->overlaps->truncation->summary->profile;
-    builder.callers_of_fragment = array_new(plan->overlaps->fragments.count, sizeof(stack_id));
-    outcome->changes = array_new(builder.profile->samples.count, sizeof *outcome->changes);
+    return COMPARE(((const struct portion *)a)->time, ((const struct portion *)b)->time);
+}
+
+static bool add_all_parts(struct builder *builder)
+{
+    const struct fragments *fragments = builder->plan->fragments;
+    size_t samples = builder->profile->samples.count;
+    struct groups by_sample;
+    VEC(struct portion) portions = {0};
     bool has_memory =
-        stacks_init(&outcome->callers) && builder.callers_of_fragment && outcome->changes;
-    if (has_memory)
+        groups_init(&by_sample, KEYS_OF(&fragments->portions, struct portion, sample, samples));
+    for (sample_id id = 0; has_memory && id < samples; id++) {
+        portions.count = 0;
+        for (size_t i = by_sample.starts[id]; has_memory && i < by_sample.starts[id + 1]; i++)
+            has_memory = vec_push(&portions, fragments->portions.at[by_sample.ids[i]]);
+        if (portions.count > 1)
+            vec_sort(&portions, by_time);
+        for (size_t i = 0; has_memory && i < portions.count; i++)
+            has_memory = add_parts(builder, &portions.at[i]);
+    }
+    groups_free(&by_sample);
+    vec_free(&portions);
+    return has_memory;
+}
+
+bool outcome_init(struct outcome *outcome, rk_profile *profile, const struct plan *plan)
+{
+    struct builder builder = {.outcome = outcome, .profile = profile, .plan = plan};
+    bool has_memory = answers_init(&builder.answers, plan) && stacks_init(&outcome->callers);
+    builder.callers_of_answer = array_new(builder.answers.list.count, sizeof(stack_id));
+    if (has_memory && builder.callers_of_answer) {
+        location_id truncated = symbols_add_named(&profile->symbols, SPAN(TRUNCATED_NAME));
         builder.truncated =
             stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated | FRAME_GUESSED);
-    for (size_t i = 0; has_memory && i < plan->order.count; i++)
-        has_memory = restore_callers(&builder, plan->order.at[i]);
-    for (sample_id sample = 0; has_memory && sample < builder.profile->samples.count; sample++)
-        add_change(&builder, sample);
-    free(builder.callers_of_fragment);
+    }
+    has_memory = builder.truncated && add_all_parts(&builder);
+    answers_free(&builder.answers);
+    free(builder.callers_of_answer);
+    vec_free(&builder.pending);
     vec_free(&builder.frames);
     return has_memory && !outcome->callers.failed;
 }
@@ -96,5 +144,5 @@ bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id 
 void outcome_free(struct outcome *outcome)
 {
     stacks_free(&outcome->callers);
-    free(outcome->changes);
+    vec_free(&outcome->parts);
 }

@@ -2,42 +2,49 @@
 #ifndef GUESS_OUTCOME_H
 #define GUESS_OUTCOME_H
 
-#include "guess/plan.h"
+#include "guess/answers.h"
 
-/* What happens to one sample. */
+/* What happens to one sample, or to a part of it. */
 struct change {
-    stack_id callers; /* In the outcome's table. EMPTY_STACK if the sample stays as it is. */
-    stack_id context; /* The sample's stack up to the end of its context, */
-    stack_id top;     /* and up to the end of any marker after that. */
-    uint32_t overlap;
+    stack_id callers; /* These are in the outcome's table. If there are none, nothing changes. */
+    stack_id context; /* The sample's stack up to the end of its context. */
+    stack_id top;     /* The same up to the end of any marker after that. */
+    uint16_t overlap;
     uint8_t confidence;
+    uint8_t evidence;
     bool is_rooted;
 };
 
-/* A zeroed one changes nothing. */
-struct outcome {
-    struct stacks callers;  /* All its frames are flagged as guessed. */
-    struct change *changes; /* For each sample. */
-    size_t changed_samples;
-    double total_weight;
-    double placed_weight;   /* Now under a true root. */
-    double unplaced_weight; /* Now under "[truncated]". */
-    double confident_weight;
+/* One answer for a sample in one period. */
+struct part {
+    struct change change;
+    sample_id sample;
+    uint32_t share; /* This counts against the shares of the period's other parts. */
+    int64_t time;
+    int64_t amount; /* The period's amount in its first part, and 0 in the others. */
 };
 
-/* Returns false when memory runs out. Either way, release the result with outcome_free(). */
-bool outcome_init(struct outcome *outcome, const struct plan *plan, location_id truncated);
+/* A zeroed outcome changes nothing. */
+struct outcome {
+    struct stacks callers;  /* All its frames are flagged as guessed. */
+    VEC(struct part) parts; /* They are in the order of their samples, and then of time. */
+};
+
+/* Adds the locations that references lend to the profile, and changes nothing else. Returns false
+ * when memory runs out. Either way, release the result with outcome_free(). */
+bool outcome_init(struct outcome *outcome, rk_profile *profile, const struct plan *plan);
 void outcome_free(struct outcome *outcome);
 
-/* Changes the profile. A failure is its fault. */
-void apply_outcome(rk_profile *profile, const struct outcome *outcome);
+/* How much weight, both sides of a differential together, went where. */
+struct effect {
+    size_t changed_samples;
+    double total;
+    double placed[EVIDENCE_KINDS]; /* This is now under a true root. */
+    double weakly_placed;
+    double unplaced; /* This is now under "[truncated]". */
+};
 
-void add_causes(struct buffer *text, const struct truncation *truncation);
-
-/* Tells the user in one line, and in JSON. */
-void note_outcome(rk_profile *profile, const struct truncation *truncation,
-                  const struct outcome *outcome);
-rk_status report_outcome(const rk_profile *profile, const struct truncation *truncation,
-                         const struct outcome *outcome, FILE *out, rk_error *error);
+/* Changes the profile. A failure is recorded as its fault. */
+struct effect apply_outcome(rk_profile *profile, const struct outcome *outcome);
 
 #endif

@@ -1,146 +1,151 @@
-/* Builds the trie of fragments, and weighs its nodes. */
+/* Builds a trie of fragments, and weighs its nodes. */
 #include "guess/overlaps.h"
 
 #include "guess/graft.h"
 
 #include <math.h>
 
-#define WEIGHT_INFLUENCE 0.05
+/* How much a stack's weight adds to its say, beyond the 1 that every distinct stack has. */
+#define WEIGHT_INFLUENCE 0.05F
 
-static trie_node add_path(struct graft *graft, const struct summary *summary, sample_id sample,
-                          struct shape shape)
+static bool lends(const struct overlaps *overlaps, const struct fragment *fragment)
 {
-    stack_id context = summary_prefix(summary, sample, shape.context);
-    trie_node node = graft_add(graft, EMPTY_STACK, context, EMPTY_STACK);
-    node = stacks_add_frame(graft->to, node, CONTEXT_END);
-    return graft_add(graft, node, summary->profile->samples.at[sample].stack,
-                     summary_prefix(summary, sample, shape.context + shape.is_marked));
+    return (fragment->source != OWN_SOURCE) == (overlaps->scope == SCOPE_REFERENCE);
 }
 
-static bool add_sample(struct overlaps *overlaps, sample_id sample, struct graft *graft)
+static bool takes_part(const struct overlaps *overlaps, const struct fragment *fragment)
 {
-    const struct truncation *truncation = overlaps->truncation;
-    const rk_profile *profile = truncation->summary->profile;
-    struct shape shape = summary_shape(truncation->summary, sample, truncation->context);
-    if (!shape.depth)
-        return true;
-    struct fragment fragment = {.end = add_path(graft, truncation->summary, sample, shape),
-                                .sample = sample,
-                                .start = shape.context + shape.is_marked,
-                                .state = truncation_judge(truncation, shape)};
-    uint32_t *first = &overlaps->trie.entries.at[fragment.end].mark;
-    uint32_t id = fragment.next = *first;
-    while (id && overlaps->fragments.at[id].state != fragment.state)
-        id = overlaps->fragments.at[id].next;
-    if (!id) {
-        if (!vec_push(&overlaps->fragments, fragment))
-            return false;
-        id = *first = (uint32_t)overlaps->fragments.count - 1;
+    return lends(overlaps, fragment) ||
+           (fragment->source == OWN_SOURCE && fragment->state != STATE_COMPLETE);
+}
+
+static trie_node add_group(struct overlaps *overlaps, const struct fragment *fragment,
+                           uint64_t labels)
+{
+    /* Halving the two parts of the hash keeps them apart from GROUP_END. */
+    const frame_id key[] = {overlaps->scope == SCOPE_REFERENCE ? 0 : fragment->context,
+                            overlaps->scope == SCOPE_THREAD ? fragment->lane : 0,
+                            (uint32_t)(labels >> 32) / 2, (uint32_t)labels / 2, GROUP_END};
+    return stacks_add(&overlaps->trie, EMPTY_STACK, key, COUNT_OF(key));
+}
+
+/* References that have none of the chosen labels lend to every value of them. */
+static bool groups_by_labels(const struct overlaps *overlaps, const uint64_t *labels)
+{
+    const struct fragments *fragments = overlaps->fragments;
+    for (fragment_id id = 1; id < fragments->list.count; id++)
+        if (labels[id] && lends(overlaps, &fragments->list.at[id]))
+            return true;
+    return false;
+}
+
+static bool build_trie(struct overlaps *overlaps, const uint64_t *labels)
+{
+    const struct fragments *fragments = overlaps->fragments;
+    size_t sources = overlaps->scope == SCOPE_REFERENCE ? fragments->sources->count : 1;
+    struct graft *grafts = array_new(sources, sizeof *grafts);
+    bool has_memory = grafts;
+    for (size_t i = 0; has_memory && i < sources; i++) {
+        const struct source *source = &fragments->sources->at[i];
+        has_memory = graft_init(&grafts[i], &source->profile->stacks, &overlaps->trie);
+        grafts[i].names = overlaps->scope == SCOPE_CALL_SITES ? NULL : source->names;
     }
-    overlaps->fragments.at[id].weight += (float)sample_count(profile, sample);
-    overlaps->fragment_of_sample[sample] = id;
-    return !overlaps->trie.failed;
+    bool has_labels = groups_by_labels(overlaps, labels);
+    for (fragment_id id = 1; has_memory && id < fragments->list.count; id++) {
+        const struct fragment *fragment = &fragments->list.at[id];
+        if (takes_part(overlaps, fragment))
+            overlaps->ends[id] =
+                graft_add(&grafts[fragment->source],
+                          add_group(overlaps, fragment, has_labels ? labels[id] : 0),
+                          fragment_sample(fragments, id)->stack, fragment->top);
+    }
+    for (size_t i = 0; grafts && i < sources; i++)
+        graft_free(&grafts[i]);
+    free(grafts);
+    return has_memory && !overlaps->trie.failed;
 }
 
-static bool build_trie(struct overlaps *overlaps)
+/* A donor is the better the likelier it is to be complete, and then the heavier it is. */
+static bool is_better_donor(const struct overlaps *overlaps, fragment_id donor, fragment_id than)
 {
-    const struct summary *summary = overlaps->truncation->summary;
-    struct graft graft;
-    bool has_memory = graft_init(&graft, &summary->profile->stacks, &overlaps->trie);
-    graft.names = summary->names;
-    for (sample_id sample = 0; has_memory && sample < summary->profile->samples.count; sample++)
-        has_memory = add_sample(overlaps, sample, &graft);
-    graft_free(&graft);
-    return has_memory;
+    if (!donor || !than)
+        return donor;
+    const struct fragment *a = &overlaps->fragments->list.at[donor];
+    const struct fragment *b = &overlaps->fragments->list.at[than];
+    return a->state != b->state ? a->state < b->state : a->weight > b->weight;
+}
+
+/* Returns the mean weight of the distinct stacks. */
+static double weigh_ends(struct overlaps *overlaps)
+{
+    const struct fragments *fragments = overlaps->fragments;
+    double total = 0;
+    size_t count = 0;
+    for (fragment_id id = 1; id < fragments->list.count; id++) {
+        if (!lends(overlaps, &fragments->list.at[id]))
+            continue;
+        struct node_facts *node = &overlaps->nodes[overlaps->ends[id]];
+        count += !node->donor;
+        total += fragments->list.at[id].weight;
+        node->weight += fragments->list.at[id].weight;
+        node->donor = is_better_donor(overlaps, id, node->donor) ? id : node->donor;
+    }
+    return total > 0 ? total / (double)count : 1;
 }
 
 /* Samples of one stack are far from independent. So each distinct stack counts as one, and its
  * weight adds only enough to tell between places that are otherwise alike. */
-static void temper_weights(struct overlaps *overlaps)
-{
-    double total = 0;
-    for (size_t id = 1; id < overlaps->fragments.count; id++)
-        total += overlaps->fragments.at[id].weight;
-    double mean = total > 0 ? total / (double)(overlaps->fragments.count - 1) : 1;
-    for (size_t id = 1; id < overlaps->fragments.count; id++) {
-        float *weight = &overlaps->fragments.at[id].weight;
-        *weight = (float)(1 + log1p(*weight / mean) * WEIGHT_INFLUENCE);
-    }
-}
-
-static bool is_better_donor(const struct overlaps *overlaps, uint32_t fragment, uint32_t than)
-{
-    const struct fragment *a = &overlaps->fragments.at[fragment];
-    const struct fragment *b = &overlaps->fragments.at[than];
-    return !than || (a->state != b->state ? a->state < b->state : a->weight > b->weight);
-}
-
 static void weigh_nodes(struct overlaps *overlaps)
 {
-    for (uint32_t id = 1; id < overlaps->fragments.count; id++) {
-        const struct fragment *fragment = &overlaps->fragments.at[id];
-        struct node_facts *node = &overlaps->nodes[fragment->end];
-        node->weight += fragment->weight;
-        node->whole += fragment->state == STATE_COMPLETE ? fragment->weight : 0;
-        node->donor = is_better_donor(overlaps, id, node->donor) ? id : node->donor;
-    }
-    for (trie_node id = (trie_node)overlaps->trie.entries.count - 1; id > 0; id--) {
+    float mean = (float)weigh_ends(overlaps);
+    trie_node count = (trie_node)overlaps->trie.entries.count;
+    for (struct node_facts *node = overlaps->nodes; node < overlaps->nodes + count; node++)
+        if (node->donor)
+            node->weight = 1 + log1pf(node->weight / mean) * WEIGHT_INFLUENCE;
+    for (trie_node id = count - 1; id > 0; id--) {
         const struct node_facts *node = &overlaps->nodes[id];
         struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
         parent->weight += node->weight;
-        parent->whole += node->whole;
         if (is_better_donor(overlaps, node->donor, parent->donor))
             parent->donor = node->donor;
     }
 }
 
-/* Sets depths and hashes, which context frames and their root do not have. */
-static bool describe_paths(struct overlaps *overlaps)
+/* Sets depths and hashes, which a group's root and the frames before it do not have. */
+static void describe_paths(struct overlaps *overlaps)
 {
-    id_vec *powers = &overlaps->powers;
-    bool has_memory = vec_push(powers, 1);
-    for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
-        struct node_facts *node = &overlaps->nodes[id];
+    const uint64_t *name_hashes = overlaps->fragments->sources->name_hashes.at;
+    for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
         trie_node above = stacks_parent(&overlaps->trie, id);
         const struct node_facts *parent = &overlaps->nodes[above];
-        string_id name = stacks_leaf(&overlaps->trie, id);
-        if (!parent->depth && stacks_leaf(&overlaps->trie, above) != CONTEXT_END)
+        if (!parent->depth && stacks_leaf(&overlaps->trie, above) != GROUP_END)
             continue;
-        node->depth = parent->depth + 1;
-        overlaps->weight_inside[name] += parent->depth ? node->weight : 0;
-        node->hash = parent->hash + hash_pair(name, name) * powers->at[parent->depth];
-        if (node->depth == powers->count)
-            has_memory = vec_push(powers, vec_last(powers) * HASH_BASE);
+        overlaps->nodes[id].depth = parent->depth + 1;
+        overlaps->nodes[id].hash =
+            parent->hash +
+            (uint32_t)name_hashes[overlaps_name(overlaps, id)] * overlaps->powers[parent->depth];
     }
-    return has_memory;
 }
 
-bool overlaps_init(struct overlaps *overlaps, const struct truncation *truncation)
+bool overlaps_init(struct overlaps *overlaps, const struct fragments *fragments, enum scope scope,
+                   const uint64_t *labels, const uint32_t *powers)
 {
-    const rk_profile *profile = truncation->summary->profile;
-    *overlaps = (struct overlaps){.truncation = truncation};
-    overlaps->fragment_of_sample = array_new(profile->samples.count, sizeof(uint32_t));
-    if (!stacks_init(&overlaps->trie) || !overlaps->fragment_of_sample ||
-        !vec_extend(&overlaps->fragments, 1) || !build_trie(overlaps))
+    *overlaps = (struct overlaps){.fragments = fragments, .scope = scope, .powers = powers};
+    overlaps->ends = array_new(fragments->list.count, sizeof *overlaps->ends);
+    if (!stacks_init(&overlaps->trie) || !overlaps->ends || !build_trie(overlaps, labels))
         return false;
-
     overlaps->nodes = array_new(overlaps->trie.entries.count, sizeof *overlaps->nodes);
-    overlaps->weight_inside = array_new(intern_count(&profile->symbols.strings), sizeof(float));
-    if (!overlaps->nodes || !overlaps->weight_inside)
+    if (!overlaps->nodes)
         return false;
-    temper_weights(overlaps);
     weigh_nodes(overlaps);
-    return describe_paths(overlaps) && measure_information(overlaps) && link_suffixes(overlaps) &&
-           list_occurrences(overlaps);
+    describe_paths(overlaps);
+    return true;
 }
 
 void overlaps_free(struct overlaps *overlaps)
 {
     stacks_free(&overlaps->trie);
     free(overlaps->nodes);
-    vec_free(&overlaps->fragments);
-    free(overlaps->fragment_of_sample);
-    vec_free(&overlaps->powers);
-    free(overlaps->weight_inside);
+    free(overlaps->ends);
     groups_free(&overlaps->occurrences);
 }

@@ -1,57 +1,57 @@
-/* Which fragment borrows its callers from which. */
+/* Which fragment borrows its callers from which.
+ *
+ * Truncated fragments borrow from each other too, so the choices form chains. A chain must not
+ * loop, and should end in a stack that has a true root. */
 #ifndef GUESS_PLAN_H
 #define GUESS_PLAN_H
 
-#include "guess/overlaps.h"
+#include "guess/candidates.h"
+#include "util/limits.h"
 
-enum { MOST_CANDIDATES = 12 };
-
-/* One place where a fragment's first frames stand inside another fragment, the donor. */
-struct candidate {
-    uint32_t donor;
-    uint32_t callers; /* How many of the donor's frames come before them. */
-    uint32_t overlap;
-    uint32_t hash;  /* Of those callers, */
-    uint32_t shift; /* and what they multiply the hash of later frames by. */
-    float score;
-    float caller_information; /* The information of those callers: 0 if no others are ever seen. */
-};
-
-/* All that is restored before a fragment, through the whole chain of its donors. */
+/* All the callers that are restored before a fragment, through the whole chain of its donors. */
 struct prefix {
     uint32_t hash;
-    uint32_t shift;
+    uint32_t shift; /* What the hash of later frames is multiplied by. */
     uint32_t depth;
-    bool is_rooted; /* The chain ends in a fragment that is whole. */
-};
-
-struct placement {
-    uint32_t first_candidate;
-    uint32_t candidate_count;
-    float chance_overlap;    /* The likelihood that the best overlap is a coincidence. */
-    struct candidate choice; /* Its donor is 0 if the fragment stays or cannot be placed. */
-    struct prefix prefix;
     float confidence;
 };
 
+struct placement {
+    const struct candidate *candidates;
+    uint8_t candidate_count;
+    bool stays;              /* It was found to have a true root, and takes no callers. */
+    float chance_overlap;    /* The likelihood that its best overlap is a coincidence. */
+    struct candidate choice; /* The donor is 0 if the fragment has none. */
+};
+
+typedef VEC(struct candidate) candidate_list;
+
 struct plan {
-    const struct overlaps *overlaps;
+    const struct fragments *fragments;
     const rk_guess_options *options;
-    VEC(struct candidate) candidates;
-    struct placement *placements; /* For each fragment. */
-    id_vec order;                 /* All fragments, each after its donor. */
-    id_vec own_frames;
-    id_vec donor_frames;
+    uint32_t *powers;          /* The powers of HASH_BASE, up to the greatest depth. */
+    VEC(candidate_list) lists; /* These own the placements' candidates. */
+    id_vec order;              /* Every fragment, each after its donor. */
+
+    /* Each of these has an item for every fragment. */
+    struct placement *placements;
+    struct prefix *prefixes;
+    bool *is_rooted; /* Its chain ends in a true root. */
 };
 
 /* Returns false when memory runs out. Either way, release the result with plan_free(). */
-bool plan_init(struct plan *plan, const struct overlaps *overlaps, const rk_guess_options *options);
+bool plan_init(struct plan *plan, const struct fragments *fragments,
+               const rk_guess_options *options);
 void plan_free(struct plan *plan);
 
-/* Lists the best places for a fragment, or none if it should stay as it is. */
-bool gather_candidates(struct plan *plan, uint32_t fragment);
-
-/* Looks much further for a donor that has a true root, and says whether there is one. */
-bool find_rooted_candidate(const struct plan *plan, uint32_t fragment, struct candidate *found);
+/* The prefix that a candidate gives, after its donor's own. */
+static inline struct prefix extend_prefix(const struct plan *plan, struct prefix prefix,
+                                          const struct candidate *candidate)
+{
+    prefix.hash += candidate->hash * prefix.shift;
+    prefix.shift *= plan->powers[candidate->callers];
+    prefix.depth = MIN(prefix.depth + candidate->callers, LIMIT_DEPTH);
+    return prefix;
+}
 
 #endif

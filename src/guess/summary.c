@@ -4,7 +4,8 @@
 
 enum { LONGEST_MARKER = 32 };
 
-/* "[truncated]", "<Truncated-stack>", ".(truncated)." and the like. */
+/* Recognises "[truncated]", "<Truncated-stack>", "<unwind failure>" and the like by their letters.
+ */
 static bool is_marker_name(struct span name)
 {
     char letters[LONGEST_MARKER];
@@ -15,7 +16,7 @@ static bool is_marker_name(struct span name)
         if (is_letter(name.at[i]))
             letters[count++] = (char)(name.at[i] | 0x20);
     static const char *const words[] = {"truncated", "truncatedstack", "stacktruncated",
-                                        "truncatedframes"};
+                                        "truncatedframes", "unwindfailure"};
     return span_is_any((struct span){letters, count}, words, COUNT_OF(words));
 }
 
@@ -40,7 +41,8 @@ static bool has_call_sites(const struct symbols *symbols)
     return false;
 }
 
-/* If only one side of a differential can flag its cuts, repairing those would make up a change. */
+/* If only one side of a differential comes from a format that flags truncated stacks, repairing
+ * those stacks would make up a change. */
 static bool can_trust_flags(const rk_profile *profile)
 {
     bool in_weights = false;
@@ -53,43 +55,75 @@ static bool can_trust_flags(const rk_profile *profile)
     return in_weights == in_baseline;
 }
 
-/* Turns the facts of a stack's parent into its own. */
-static bool extend_facts(struct summary *summary, struct stack_facts *facts, stack_id stack,
-                         const bool *is_kernel)
+/* What is known of each entry of the prefix table. */
+struct entry_facts {
+    uint32_t depth;
+    uint32_t head;
+};
+
+/* The depth of an entry at or below a guessed frame. Guesses are never evidence for others. */
+#define GUESSED_DEPTH UINT32_MAX
+
+static bool extend_head(struct summary *summary, struct entry_facts *facts, stack_id stack,
+                        string_id name)
 {
-    location_id location = frame_location(stacks_leaf(&summary->profile->stacks, stack));
-    facts->depth++;
-    facts->user_depth = is_kernel[location] ? facts->user_depth : facts->depth;
-    facts->leaf = summary->names[location];
-    summary->deepest[facts->leaf] = MAX(summary->deepest[facts->leaf], facts->depth);
-    if (facts->depth > TOP_DEPTH)
-        return true;
-    struct top top = summary->tops.at[facts->top];
-    top.stack = stack;
-    top.names[top.depth++] = facts->leaf;
-    facts->top = (uint32_t)summary->tops.count;
-    return vec_push(&summary->tops, top);
+    struct head head = summary->heads.at[facts->head];
+    head.stack = stack;
+    head.names[head.depth++] = name;
+    facts->head = (uint32_t)summary->heads.count;
+    return vec_push(&summary->heads, head);
+}
+
+static bool describe_entries(struct summary *summary, struct entry_facts *of_entry)
+{
+    const struct stacks *stacks = &summary->profile->stacks;
+    for (stack_id id = 1; id < stacks->entries.count; id++) {
+        struct entry_facts facts = of_entry[stacks_parent(stacks, id)];
+        frame_id frame = stacks_leaf(stacks, id);
+        if (frame_is_guessed(frame) || facts.depth == GUESSED_DEPTH) {
+            of_entry[id].depth = GUESSED_DEPTH;
+            continue;
+        }
+        string_id name = summary->names[frame];
+        facts.depth++;
+        summary->deepest[name] = MAX(summary->deepest[name], facts.depth);
+        if (facts.depth <= HEAD_DEPTH && !extend_head(summary, &facts, id, name))
+            return false;
+        of_entry[id] = facts;
+    }
+    return true;
+}
+
+static struct stack_facts describe_stack(const struct summary *summary, stack_id stack,
+                                         struct entry_facts entry, const bool *is_kernel)
+{
+    const struct stacks *stacks = &summary->profile->stacks;
+    struct stack_facts facts = {entry.depth, entry.depth, entry.head,
+                                summary->names[stacks_leaf(stacks, stack)]};
+    for (; is_kernel[stacks_leaf(stacks, stack)]; stack = stacks_parent(stacks, stack))
+        facts.user_depth--;
+    return facts;
 }
 
 static bool describe_samples(struct summary *summary)
 {
     const rk_profile *profile = summary->profile;
-    struct stack_facts *of_stack = array_new(profile->stacks.entries.count, sizeof *of_stack);
+    struct entry_facts *of_entry = array_new(profile->stacks.entries.count, sizeof *of_entry);
     bool *is_kernel = find_kernel_locations(profile);
-    bool has_memory = of_stack && is_kernel && vec_extend(&summary->tops, 1);
-    for (stack_id id = 1; has_memory && id < profile->stacks.entries.count; id++) {
-        of_stack[id] = of_stack[stacks_parent(&profile->stacks, id)];
-        has_memory = extend_facts(summary, &of_stack[id], id, is_kernel);
+    bool has_memory = of_entry && is_kernel && vec_extend(&summary->heads, 1) &&
+                      describe_entries(summary, of_entry);
+    for (sample_id id = 0; has_memory && id < profile->samples.count; id++) {
+        stack_id stack = profile->samples.at[id].stack;
+        if (of_entry[stack].depth != GUESSED_DEPTH)
+            summary->of_sample[id] = describe_stack(summary, stack, of_entry[stack], is_kernel);
     }
-    for (sample_id id = 0; has_memory && id < profile->samples.count; id++)
-        summary->of_sample[id] = of_stack[profile->samples.at[id].stack];
-    free(of_stack);
+    free(of_entry);
     free(is_kernel);
     return has_memory;
 }
 
-/* perf's limit is on the user's frames, and the kernel's come on top. But where most stacks are the
- * kernel's alone, the limit is on those. */
+/* perf's limit is on the user's frames, and the kernel's come on head. But where most stacks are
+ * the kernel's alone, the limit is on those. */
 static bool is_mostly_kernel(const struct summary *summary)
 {
     const rk_profile *profile = summary->profile;
@@ -125,7 +159,7 @@ void summary_free(struct summary *summary)
 {
     free(summary->names);
     free(summary->of_sample);
-    vec_free(&summary->tops);
+    vec_free(&summary->heads);
     free(summary->deepest);
     free(summary->is_marker);
 }
@@ -133,19 +167,18 @@ void summary_free(struct summary *summary)
 stack_id summary_prefix(const struct summary *summary, sample_id id, uint32_t depth)
 {
     const struct stack_facts *facts = &summary->of_sample[id];
-    const struct top *top = &summary->tops.at[facts->top];
-    stack_id stack = depth <= TOP_DEPTH ? top->stack : summary->profile->samples.at[id].stack;
-    for (uint32_t at = depth <= TOP_DEPTH ? top->depth : facts->depth; at > depth; at--)
+    const struct head *head = &summary->heads.at[facts->head];
+    stack_id stack = depth <= HEAD_DEPTH ? head->stack : summary->profile->samples.at[id].stack;
+    for (uint32_t at = depth <= HEAD_DEPTH ? head->depth : facts->depth; at > depth; at--)
         stack = stacks_parent(&summary->profile->stacks, stack);
     return stack;
 }
 
-/* The name of the frame that has `position` frames before it, or 0 if there is none. */
-static string_id name_at(const struct summary *summary, sample_id id, uint32_t position)
+string_id summary_name_at(const struct summary *summary, sample_id id, uint32_t position)
 {
     const struct stack_facts *facts = &summary->of_sample[id];
-    if (position < TOP_DEPTH)
-        return summary->tops.at[facts->top].names[position];
+    if (position < HEAD_DEPTH)
+        return summary->heads.at[facts->head].names[position];
     if (position >= facts->depth)
         return 0;
     stack_id stack = summary_prefix(summary, id, position + 1);
@@ -159,27 +192,26 @@ struct shape summary_shape(const struct summary *summary, sample_id id, uint32_t
     bool is_truncated = sample->is_truncated && summary->trusts_flags;
     struct shape shape = {.context = is_truncated ? sample->context : MAX(context, sample->context),
                           .leaf = facts->leaf};
-    shape.root = name_at(summary, id, shape.context);
+    shape.root = summary_name_at(summary, id, shape.context);
     shape.is_marked = shape.root && (is_truncated || summary->is_marker[shape.root]);
     if (shape.is_marked)
-        shape.root = name_at(summary, id, shape.context + 1);
-    uint32_t before_fragment = shape.context + shape.is_marked;
+        shape.root = summary_name_at(summary, id, shape.context + 1);
+    uint32_t start = shape.context + shape.is_marked;
     uint32_t depth = summary->counts_kernel ? facts->depth : facts->user_depth;
     if (shape.root && !sample->join)
-        shape.depth = MAX(depth, before_fragment + 1) - before_fragment;
+        shape.depth = MAX(depth, start + 1) - start;
     return shape;
 }
 
 int summary_marker_context(const struct summary *summary)
 {
-    uint32_t least = TOP_DEPTH;
-    for (size_t i = 1; i < summary->tops.count; i++) {
-        const struct top *top = &summary->tops.at[i];
-        if (top->depth < least && summary->is_marker[top->names[top->depth - 1]] &&
-            !frame_is_guessed(stacks_leaf(&summary->profile->stacks, top->stack)))
-            least = top->depth;
+    uint32_t least = HEAD_DEPTH;
+    for (size_t i = 1; i < summary->heads.count; i++) {
+        const struct head *head = &summary->heads.at[i];
+        if (head->depth < least && summary->is_marker[head->names[head->depth - 1]])
+            least = head->depth;
     }
-    return least < TOP_DEPTH ? (int)least - 1 : -1;
+    return least < HEAD_DEPTH ? (int)least - 1 : -1;
 }
 
 static double count_in(const rk_profile *profile, int column, sample_id sample)

@@ -1,4 +1,4 @@
-/* Whether a profile's stacks were cut, and which. */
+/* Finding out whether a profile's stacks were truncated, and which of them. */
 #ifndef GUESS_TRUNCATION_H
 #define GUESS_TRUNCATION_H
 
@@ -6,7 +6,7 @@
 
 #include <rekindle/guess.h>
 
-/* So many shared frames are not a coincidence. */
+/* Two stacks seldom share this many consecutive frames by coincidence. */
 enum { SIGNIFICANT_OVERLAP = 5 };
 
 enum limit_kind {
@@ -15,18 +15,25 @@ enum limit_kind {
     LIMIT_VARIED, /* Many deep stacks have false roots, as under a limit in bytes. */
 };
 
+/* How sure we are that a stack has lost its root, from least to most. */
 enum stack_state {
     STATE_COMPLETE,
-    STATE_TRIED,   /* There is no sign of a cut, but all are tried. */
-    STATE_DOUBTED, /* It may be whole, so it moves only on much better evidence. */
-    STATE_SUSPECT, /* Its root looks false, but it stays if it cannot be placed. */
+    STATE_TRIED,   /* Nothing says that it is truncated, but the user asked to try every stack. */
+    STATE_DOUBTED, /* It is deep, but its root may be true, so it moves only on strong evidence. */
+    STATE_SUSPECT, /* Its root looks false, but it stays as it is if it cannot be placed. */
     STATE_TRUNCATED
 };
 
+/* The unmarked stacks that start with one name. */
 struct root_facts {
-    uint32_t shallowest; /* The least depth of an unmarked stack with this root, or 0. */
     uint32_t stacks;
-    bool ends_stacks; /* The name is also some stack's leaf. */
+    uint32_t shallow_stacks; /* These are shallower than any profiler's limit. */
+    uint32_t shallowest;
+    uint32_t least_deep; /* The least depth among those that are not shallow. */
+    uint32_t deepest;
+    bool ends_stacks;     /* The name is also some stack's leaf. */
+    bool follows_unknown; /* The name also comes straight after a root named "[unknown]". */
+    bool is_counted;      /* The histogram has counted this root. */
 };
 
 struct truncation {
@@ -36,10 +43,14 @@ struct truncation {
     enum limit_kind limit_kind;
     bool is_limit_given;
     uint32_t limit;
-    uint32_t floor; /* No limit has cut a stack shallower than this. */
+    uint32_t floor; /* The limit has truncated no stack that is shallower than this. */
     size_t false_roots;
     size_t marked_stacks;
-    struct root_facts *roots; /* For each name. */
+    /* Folded text keeps only the name "[unknown]" of perf's marker. This is that name, if it is
+     * taken for a marker, and otherwise 0. */
+    string_id unknown;
+    size_t roots_after_unknown;
+    struct root_facts *roots; /* There is one for each name. */
 };
 
 /* Returns false when memory runs out. Either way, release the result with truncation_free(). */
@@ -50,8 +61,11 @@ void truncation_free(struct truncation *truncation);
 static inline bool truncation_calls_for_repair(const struct truncation *truncation)
 {
     return truncation->tries_all || truncation->limit_kind != LIMIT_NONE ||
-           truncation->marked_stacks;
+           truncation->marked_stacks || truncation->unknown;
 }
+
+/* Splits a sample's stack by the context and the markers that were found. */
+struct shape truncation_shape(const struct truncation *truncation, sample_id id);
 
 enum stack_state truncation_judge(const struct truncation *truncation, struct shape shape);
 

@@ -125,20 +125,6 @@ void evidence_copy_times(rk_profile *profile, const struct sample_evidence *from
     }
 }
 
-void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting)
-{
-    if (sighting.is_known)
-        evidence_add_time(profile, sample,
-                          (struct interval){sighting.first, sighting.last - sighting.first});
-}
-
-struct sighting evidence_sighting(const struct sample_evidence *evidence, uint32_t sample)
-{
-    (void)evidence;
-    (void)sample;
-    return (struct sighting){0};
-}
-
 void evidence_shift_times(struct sample_evidence *evidence, int64_t origin)
 {
     for (size_t i = 0; i < evidence->periods.count; i++)

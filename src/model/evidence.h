@@ -23,12 +23,6 @@ struct period {
     uint32_t sample;
 };
 
-struct sighting {
-    bool is_known;
-    int64_t first;
-    int64_t last;
-};
-
 struct sample_evidence {
     bool is_kept;
     struct intern addresses;      /* Each struct frame_address. */
@@ -57,9 +51,6 @@ void evidence_add_time(rk_profile *profile, uint32_t sample, struct interval tim
  * sample that maps to UINT32_MAX is left out. */
 void evidence_copy_times(rk_profile *profile, const struct sample_evidence *from,
                          const uint32_t *new_samples);
-
-void evidence_add_sighting(rk_profile *profile, uint32_t sample, struct sighting sighting);
-struct sighting evidence_sighting(const struct sample_evidence *evidence, uint32_t sample);
 
 /* Frees the periods, once repair has used them. */
 void evidence_forget_times(struct sample_evidence *evidence);

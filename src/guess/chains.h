@@ -1,0 +1,23 @@
+/* Making and following the chains of a plan. Those that return a bool fail only for lack of memory.
+ */
+#ifndef GUESS_CHAINS_H
+#define GUESS_CHAINS_H
+
+#include "guess/plan.h"
+
+/* Gives each fragment that has no donor yet its longest overlap that closes no loop. */
+bool join_longest_first(struct plan *plan);
+
+/* Works out the plan's order, and each fragment's prefix and whether it is rooted. */
+bool follow_chains(struct plan *plan);
+
+/* Works out one fragment's prefix from its donor's. Its confidence stays as it is. */
+void settle_prefix(struct plan *plan, fragment_id id);
+
+/* Links the chains that have no true root to any rooted donor that the search can find. */
+bool rescue_unrooted(struct plan *plan, const struct search *search);
+
+/* Whether a fragment's chain passes through `lender`. */
+bool borrows_from(const struct plan *plan, fragment_id id, fragment_id lender);
+
+#endif
