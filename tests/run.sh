@@ -10,3 +10,4 @@ install_node_modules
 build_in build -DREKINDLE_TESTS=ON
 (cd build && ctest --output-on-failure --parallel "$(cores)")
 node --test tests/cli/*.test.js tests/browser/*.test.js
+BROWSER=firefox node --test tests/browser/*.test.js

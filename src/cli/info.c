@@ -93,6 +93,8 @@ static void write_threads(struct buffer *text, const struct contents *contents, 
         add_name(text, thread->name);
         if (id >= 0)
             buffer_printf(text, *thread->name ? " (%jd)" : "thread %jd", (intmax_t)id);
+        else if (!*thread->name)
+            buffer_add_text(text, "[unnamed]");
     }
     if (contents->threads.count > rows)
         add_rest(text, contents->threads.count - rows);
