@@ -3,6 +3,9 @@
 /* A path or a callee stands for a change if it has this much of it. */
 #define MOST_OF 0.7
 
+/* A path with less than this would only mislead, so the function stands alone. */
+#define LITTLE_OF 0.15
+
 /* The stacks by function alone, so that call sites, guesses and former names make no difference. */
 struct tracing {
     rk_report *report;
@@ -102,6 +105,8 @@ static bool trace_change(const struct tracing *tracing, struct change *change, i
     double all = fabs((double)change->weights[SIDE_AFTER] -
                       report->baseline_factor * (double)change->weights[SIDE_BEFORE]);
     change->has_other_paths = growth_at(tracing, change, path) < MOST_OF * all;
+    if (growth_at(tracing, change, path) < LITTLE_OF * all)
+        return true;
     change->is_path_guessed = tracing->growths[path].is_guessed;
     stack_id callee = change->is_own ? path : find_main_callee(tracing, change, path);
     if (stacks_leaf(&tracing->paths, callee) != change->function)

@@ -93,7 +93,8 @@ static void write_change(struct page *page, const struct change *change)
         buffer_add_text(&page->text, ", with all that it calls");
     }
     if (change->has_other_paths)
-        buffer_add_text(&page->text, "; also on other paths");
+        buffer_add_text(&page->text,
+                        change->caller_count ? "; also on other paths" : "; on many paths");
     if (change->is_path_guessed)
         buffer_add_text(&page->text, "; the path is partly guessed");
     end_item(page);
