@@ -22,7 +22,7 @@ export function draw(input, args = [], name = 'picture.svg', files = {}) {
 export const PHONE = { width: 390, height: 700, hasTouch: true, isMobile: !isFirefox };
 
 // A test with a page of its own, which must log no error and fetch nothing but files.
-export function pageTest(name, body, viewport = { width: 1000, height: 700 }) {
+export function pageTest(name, steps, viewport = { width: 1000, height: 700 }) {
   test(name, async () => {
     const page = await browser.newPage();
     const faults = [];
@@ -35,7 +35,7 @@ export function pageTest(name, body, viewport = { width: 1000, height: 700 }) {
     );
     try {
       await page.setViewport(viewport);
-      await body(page);
+      await steps(page);
     } finally {
       await page.close();
     }

@@ -19,7 +19,7 @@ import {
 import { isFirefox } from './launch.js';
 
 const PROFILE = 'main;kiln::oven::Rack::slide(int, long);lex 3000\nmain;draw;fill 5000\n';
-const phoneTest = (name, body) => pageTest(name, body, PHONE);
+const phoneTest = (name, steps) => pageTest(name, steps, PHONE);
 
 async function tap(page, box) {
   await page.touchscreen.tap(...middleOf(await box));

@@ -32,8 +32,8 @@ function addExactShares({ calls, origin: { calls: from, targets } }, zoom, share
 }
 
 /**
- * A zoom stretches the callers of a branch over that branch, so they must show its guesses and not
- * all their own. Where the samples are not at hand, they show the most that can be guessed.
+ * A zoom draws the callers of a branch as wide as that branch, so they must show its guesses and
+ * not all their own. Where the samples are not at hand, they show the most that can be guessed.
  * @param {View} view
  * @param {number} zoom
  */

@@ -1,9 +1,9 @@
 // The HTML page's table of functions. It follows the view and the search, and a row finds its frames.
 import { DETAIL, detailOf, findRecursion, sizeOf } from './calls.js';
-import { changeOf, describeChange } from './change.js';
+import { changeOf, describeChange, judgeChange } from './change.js';
 import { focusNeighbour, htmlElement } from './dom.js';
 import { searchNames } from './search.js';
-import { counted, formatPercent, formatSide } from './units.js';
+import { counted, formatPercent, formatSide, grouped, runsOf } from './units.js';
 import { ownWeight } from './view.js';
 
 /** @import { Viewer } from './viewer.js' */
@@ -125,19 +125,22 @@ export class FunctionTable {
 
   /** @param {number} count */
   caption(count) {
+    const { settings, source } = this.viewer;
+    const factor = (settings.baselineFactor * runsOf(settings, true)) / runsOf(settings, false);
+    const scaling = grouped(factor, factor < 0.1 ? 4 : 2);
     const parts = [
       count > MOST_ROWS
         ? `${MOST_ROWS} of ${counted(count, 'function')}; search to find the others`
         : counted(count, 'function'),
-      !this.viewer.source.isWhole &&
-        'Frames too narrow to draw are not in this file, and are not counted',
+      scaling !== '1' && `Changes count from ${scaling} × before, as the colours do`,
+      !source.isWhole && 'Frames too narrow to draw are not in this file, and are not counted',
     ];
     return htmlElement('caption', {}, parts.filter(Boolean).join('. '));
   }
 
   /**
-   * Changes go by size, either way. A function shares its change with its callers, and of those the
-   * one whose own weight changed comes first.
+   * Changes go by size, either way, and those within noise come last. A function shares its change
+   * with its callers, and of those the one whose own weight changed comes first.
    * @param {FunctionRow[]} rows
    */
   sort(rows) {
@@ -145,8 +148,12 @@ export class FunctionTable {
     const sign = (key === 'name') === this.isReversed ? -1 : 1;
     /** @type {(a: number, b: number) => number} */
     const bySize = (a, b) => sign * (Math.round(Math.abs(a)) - Math.round(Math.abs(b)));
+    /** @param {FunctionRow} row */
+    const isReal = ({ before, total }) =>
+      Number(key === 'change' && judgeChange(this.viewer.settings, before, total).real !== 0);
     return rows.sort(
       (a, b) =>
+        bySize(isReal(a), isReal(b)) ||
         bySize(a[key], b[key]) ||
         (key === 'change' && bySize(a.ownChange, b.ownChange)) ||
         a.name - b.name,
