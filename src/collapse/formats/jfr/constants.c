@@ -62,8 +62,10 @@ static void skip_field(struct cursor *cursor, const struct jfr_field *field)
     }
 }
 
-void jfr_take_mixed_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
-                           const struct jfr_type *type, struct jfr_struct *result)
+/* Unless `needs_end`, the cursor is left at the start of a last field that is a string or an array.
+ */
+static void take_fields(const struct jfr_chunk *chunk, struct cursor *cursor,
+                        const struct jfr_type *type, struct jfr_struct *result, bool needs_end)
 {
     result->type = type;
     for (size_t i = 0; i < type->field_count; i++) {
@@ -71,11 +73,18 @@ void jfr_take_mixed_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
         if (field->is_array || field->encoding == ENCODING_STRING ||
             field->encoding == ENCODING_STRUCT) {
             result->values[field->role] = (uint64_t)(cursor->rest.at - chunk->bytes.at);
-            skip_field(cursor, field);
+            if (needs_end || i + 1 < type->field_count)
+                skip_field(cursor, field);
         } else {
             result->values[field->role] = take_scalar(cursor, field->encoding);
         }
     }
+}
+
+void jfr_take_mixed_struct(const struct jfr_chunk *chunk, struct cursor *cursor,
+                           const struct jfr_type *type, struct jfr_struct *result)
+{
+    take_fields(chunk, cursor, type, result, true);
 }
 
 static uint32_t hash_key(const struct jfr_type *type, uint64_t key)
@@ -182,7 +191,7 @@ void jfr_load_constant(const struct jfr_chunk *chunk, constant_id id, struct jfr
         return;
     const struct jfr_constant *constant = &chunk->constants.at[id - 1];
     struct cursor cursor = cursor_over(span_from(chunk->bytes, constant->offset));
-    jfr_take_struct(chunk, &cursor, constant->type, result);
+    take_fields(chunk, &cursor, constant->type, result, false);
 }
 
 double jfr_real(const struct jfr_struct *of, enum jfr_role role)

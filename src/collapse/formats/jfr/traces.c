@@ -1,5 +1,16 @@
 #include "collapse/formats/jfr/traces.h"
 
+enum { RECENT_FRAMES = 4096 };
+
+__extension__ typedef unsigned __int128 frame_bytes;
+
+/* A frame that was decoded lately. Most frames are found here by their bytes, and not decoded. */
+struct recent_frame {
+    frame_bytes bytes;
+    const struct jfr_type *type;
+    uint32_t id;
+};
+
 static uint64_t raw_value(const struct jfr_struct *frame, enum jfr_role role)
 {
     return jfr_field_of(frame, role) ? frame->values[role] : 0;
@@ -29,6 +40,52 @@ static uint32_t add_frame(struct jfr_traces *traces, const struct jfr_chunk *chu
     return is_added ? (uint32_t)traces->frames.count : 0;
 }
 
+/* The size of a struct of varints at the start of `rest`, and its bytes. 0 if it is too long. */
+static size_t peek_varints(struct span rest, const struct jfr_type *type, frame_bytes *bytes)
+{
+    if (!type->is_all_varints || rest.size < sizeof *bytes)
+        return 0;
+    memcpy(bytes, rest.at, sizeof *bytes);
+    frame_bytes ends = ~*bytes & ((frame_bytes)JFR_TOP_BITS << 64 | JFR_TOP_BITS);
+    for (size_t i = 1; i < type->field_count && ends; i++)
+        ends &= ends - 1;
+    if (!ends)
+        return 0;
+    *bytes &= ends ^ (ends - 1);
+    int bit = (uint64_t)ends ? __builtin_ctzll((uint64_t)ends)
+                             : 64 + __builtin_ctzll((uint64_t)(ends >> 64));
+    return (size_t)bit / 8 + 1;
+}
+
+static uint32_t take_frame(struct jfr_traces *traces, const struct jfr_chunk *chunk,
+                           struct cursor *cursor, const struct jfr_type *type)
+{
+    frame_bytes bytes = 0;
+    size_t size = peek_varints(cursor->rest, type, &bytes);
+    struct recent_frame *recent =
+        &traces->recent[hash_number((uint64_t)bytes ^ (uint64_t)(bytes >> 61)) % RECENT_FRAMES];
+    if (size && recent->bytes == bytes && recent->type == type) {
+        cursor_bytes(cursor, size);
+        return recent->id;
+    }
+    struct jfr_struct fields;
+    size_t size_before = cursor->rest.size;
+    jfr_take_struct(chunk, cursor, type, &fields);
+    uint32_t id = add_frame(traces, chunk, &fields);
+    /* The sizes differ if a varint has a ninth byte, whose top bit is part of the number. */
+    if (size_before - cursor->rest.size == size)
+        *recent = (struct recent_frame){bytes, type, id};
+    return id;
+}
+
+static uint32_t take_frame_key(struct jfr_traces *traces, const struct jfr_chunk *chunk,
+                               struct cursor *cursor, const struct jfr_type *type)
+{
+    struct jfr_struct fields;
+    jfr_load_constant(chunk, jfr_find_constant(chunk, type, jfr_varint(cursor)), &fields);
+    return add_frame(traces, chunk, &fields);
+}
+
 static bool add_frames(struct jfr_traces *traces, const struct jfr_chunk *chunk,
                        const struct jfr_struct *trace)
 {
@@ -38,13 +95,9 @@ static bool add_frames(struct jfr_traces *traces, const struct jfr_chunk *chunk,
         return true;
     struct cursor cursor = cursor_over(span_from(chunk->bytes, (size_t)trace->values[ROLE_FRAMES]));
     for (size_t left = jfr_count(&cursor); left; left--) {
-        struct jfr_struct frame;
-        if (field->encoding == ENCODING_KEY)
-            jfr_load_constant(chunk, jfr_find_constant(chunk, field->type, jfr_varint(&cursor)),
-                              &frame);
-        else
-            jfr_take_struct(chunk, &cursor, field->type, &frame);
-        uint32_t id = add_frame(traces, chunk, &frame);
+        uint32_t id = field->encoding == ENCODING_KEY
+                          ? take_frame_key(traces, chunk, &cursor, field->type)
+                          : take_frame(traces, chunk, &cursor, field->type);
         if (!id || !vec_push(&traces->frame_lists, id - 1))
             return false;
     }
@@ -53,7 +106,10 @@ static bool add_frames(struct jfr_traces *traces, const struct jfr_chunk *chunk,
 
 void jfr_add_trace(struct jfr_traces *traces, const struct jfr_chunk *chunk, constant_id id)
 {
-    traces->failed |= !vec_extend(&traces->trace_of_constant, chunk->constants.count + 1);
+    if (!traces->recent)
+        traces->recent = array_new(RECENT_FRAMES, sizeof *traces->recent);
+    traces->failed |=
+        !traces->recent || !vec_extend(&traces->trace_of_constant, chunk->constants.count + 1);
     if (traces->failed || traces->trace_of_constant.at[id])
         return;
     struct jfr_struct fields;
@@ -68,6 +124,7 @@ void jfr_add_trace(struct jfr_traces *traces, const struct jfr_chunk *chunk, con
 
 void jfr_traces_free(struct jfr_traces *traces)
 {
+    free(traces->recent);
     vec_free(&traces->frames);
     index_free(&traces->frames_by_key);
     vec_free(&traces->frame_lists);

@@ -24,7 +24,8 @@ struct jfr_traces {
     bool keeps_lines;
     VEC(struct jfr_frame) frames;
     struct index frames_by_key; /* Each as one more than its place. */
-    id_vec frame_lists;         /* Of places in `frames`. */
+    struct recent_frame *recent;
+    id_vec frame_lists; /* Of places in `frames`. */
     VEC(struct jfr_trace) traces;
     id_vec trace_of_constant; /* One more than a place in `traces`, or 0. */
     bool failed;              /* Memory ran out. */
