@@ -80,6 +80,12 @@ test('a thread or an allocated class can be the root', () => {
   assert.ok([...roots.keys()].some((stack) => /^(class=)?long\[\];.*Kiln\.fire$/.test(stack)));
 });
 
+test('a thread is selected by its name', () => {
+  const events = printed('jdk.ExecutionSample');
+  const ofMain = events.filter(({ sampledThread }) => sampledThread.javaName === 'main');
+  assert.deepEqual(converted('--thread', '^main'), summed(ofMain.map((e) => [stackOf(e), 1])));
+});
+
 test('many chunks give the same bytes on any number of threads, packed or through a pipe', () => {
   const chunks = Buffer.concat(Array(8).fill(fs.readFileSync(recording)));
   const convert = (threads, input) =>
