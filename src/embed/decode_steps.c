@@ -136,7 +136,7 @@ static void take_clock(struct step_reader *reader)
     timeline_extend(profile, extent);
     reader->grain = (int64_t)take_number(decoder, LATEST_TIME + 1);
     reader->per_digit = (int64_t)take_number(decoder, LATEST_TIME + 1);
-    decoder->is_damaged |= reader->grain == 0;
+    decoder->is_damaged |= reader->grain == 0 || extent.start < 0;
 }
 
 static lane_id take_thread(struct decoder *decoder, lane_id index)
