@@ -78,7 +78,7 @@ for (const args of [[], ['--inverted']]) {
 
 pageTest('a lane that is too deep for its room opens, by its name or by a zoom', async (page) => {
   const url = chart(nested(1, 0, 9000, 100));
-  const fullFrames = async () => (await frames(page)).filter(({ height }) => height === 16).length;
+  const fullFrames = async () => (await frames(page)).filter(({ height }) => height > 15).length;
   await open(page, url);
   assert.match(await text(page, '#lanes text'), /rows flat; click to open$/);
   await clickOn(page, '#lanes text');

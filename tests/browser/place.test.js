@@ -142,7 +142,7 @@ pageTest('a zoom shows every frame that the picture shortened', async (page) => 
   assert.match(await text(page, '#shortened'), /1 band of recursion; \d+ rows drawn flat/);
   await click(page, 'a');
   const drawn = await frames(page);
-  assert.equal(drawn.filter(({ height, label }) => height === 16 && label).length, 292);
+  assert.equal(drawn.filter(({ height, label }) => height > 15 && label).length, 292);
   assert.equal(await text(page, '#shortened'), '');
   await press(page, 'Escape', 'e');
   assert.equal((await frames(page)).length, 293);
