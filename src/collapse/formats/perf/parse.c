@@ -72,19 +72,13 @@ static void push_header_frame(struct perf_parser *parser)
         push_new_frame(parser, fields, frame);
 }
 
-static int64_t id_of(struct span text)
-{
-    uint64_t id = 0;
-    return span_to_unsigned(text, &id) && id <= INT64_MAX - 1 ? (int64_t)id : NO_ID;
-}
-
 static struct perf_origin origin_of(const struct perf_header *header)
 {
     uint64_t time = 0;
     return (struct perf_origin){.time = perf_parse_time(header->time, &time) ? time : NO_TIME,
-                                .pid = id_of(header->pid),
-                                .tid = id_of(header->tid),
-                                .cpu = id_of(header->cpu),
+                                .pid = perf_parse_id(header->pid),
+                                .tid = perf_parse_id(header->tid),
+                                .cpu = perf_parse_id(header->cpu),
                                 .comm = header->comm};
 }
 
@@ -188,7 +182,7 @@ static void parse_line(struct perf_parser *parser, struct span line)
         parser->has_tabs = true;
         return;
     }
-    span_strip_prefix(&line, UTF8_BOM);
+    line = span_from(line, span_starts(line, UTF8_BOM) ? strlen(UTF8_BOM) : 0);
     struct perf_header header;
     if (parse_header(line, &header)) {
         end_sample(parser);

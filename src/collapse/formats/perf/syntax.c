@@ -1,6 +1,7 @@
 #include "collapse/formats/perf/syntax.h"
 
 #include "collapse/common/native_names.h"
+#include "model/timeline.h"
 
 /* The kernel allows 15 bytes for a name. Other tools that write this format allow more. */
 enum { MOST_WORDS_IN_COMM = 16 };
@@ -8,20 +9,48 @@ enum { MOST_WORDS_IN_COMM = 16 };
 /* perf aligns addresses and most other numbers to the right of this many columns. */
 enum { FIELD_WIDTH = 16 };
 
+/* Every sample has a header, so its words are tested without a call for each byte. */
+static size_t count_digits(struct span text)
+{
+    size_t count = 0;
+    while (count < text.size && is_digit(text.at[count]))
+        count++;
+    return count;
+}
+
+static bool is_number(struct span word)
+{
+    return word.size && count_digits(word) == word.size;
+}
+
 static bool is_id(struct span word)
 {
-    span_strip_prefix(&word, "-");
-    return span_all(word, is_digit);
+    return is_number(span_from(word, span_starts(word, "-")));
+}
+
+/* Where the "/" of "pid/tid" is, or 0. */
+static size_t end_of_pid(struct span word)
+{
+    size_t sign = span_starts(word, "-");
+    size_t end = sign + count_digits(span_from(word, sign));
+    return end > sign && span_starts(span_from(word, end), "/") ? end : 0;
 }
 
 static bool is_ids(struct span word)
 {
-    return (!span_contains(word, "/") || is_id(span_take(&word, '/'))) && is_id(word);
+    size_t slash = end_of_pid(word);
+    return is_id(span_from(word, slash ? slash + 1 : 0));
+}
+
+static struct span inside_brackets(struct span word)
+{
+    bool has_brackets = span_starts(word, "[") && span_ends(word, "]");
+    return has_brackets ? (struct span){word.at + 1, word.size - 2} : SPAN("");
 }
 
 static bool is_cpu(struct span word)
 {
-    return span_strip_prefix(&word, "[") && span_strip_suffix(&word, "]") && is_id(word);
+    return is_id(inside_brackets(word));
 }
 
 static bool is_mode_letter(char c)
@@ -31,7 +60,7 @@ static bool is_mode_letter(char c)
 
 static bool is_mode(struct span word)
 {
-    return span_all(word, is_mode_letter);
+    return word.size && !is_digit(word.at[0]) && span_all(word, is_mode_letter);
 }
 
 static bool is_date_part(char c)
@@ -46,33 +75,44 @@ static bool is_time_of_day(struct span word)
            span_all(word, is_date_part);
 }
 
+/* Seconds and a fraction, with a point or a comma between them, and a colon. */
 static bool is_time(struct span word)
 {
-    if (!span_strip_suffix(&word, ":"))
-        return false;
-    struct span seconds = span_take(&word, span_contains(word, ",") ? ',' : '.');
-    return span_all(seconds, is_digit) && span_all(word, is_digit);
+    size_t seconds = count_digits(word);
+    struct span rest = span_from(word, seconds);
+    return seconds && span_ends(rest, ":") && (rest.at[0] == '.' || rest.at[0] == ',') &&
+           is_number((struct span){rest.at + 1, rest.size - 2});
+}
+
+/* The value of as many digits as cannot overflow. */
+static uint64_t value_of(const char *digits, size_t count)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value * 10 + (uint64_t)(digits[i] - '0');
+    return value;
 }
 
 bool perf_parse_time(struct span text, uint64_t *time)
 {
-    enum { NANOSECOND_DIGITS = 9 };
-    size_t at = 0;
-    while (at < text.size && is_digit(text.at[at]))
-        at++;
-    bool fits = span_to_unsigned(span_head(text, at), time);
-    struct span fraction = span_from(text, at + 1);
-    for (size_t i = 0; i < NANOSECOND_DIGITS && fits; i++) {
-        int digit = i < fraction.size && is_digit(fraction.at[i]) ? fraction.at[i] - '0' : 0;
-        fits =
-            !__builtin_mul_overflow(*time, 10, time) && !__builtin_add_overflow(*time, digit, time);
-    }
-    return fits;
+    enum { MOST_SECOND_DIGITS = 11, NANOSECOND_DIGITS = 9, NANOSECONDS = 1000000000 };
+    size_t seconds = count_digits(text);
+    if (!seconds || seconds > MOST_SECOND_DIGITS)
+        return false;
+    struct span fraction = span_head(span_from(text, seconds + 1), NANOSECOND_DIGITS);
+    size_t places = count_digits(fraction);
+    uint64_t nanoseconds = value_of(fraction.at, places);
+    for (; places < NANOSECOND_DIGITS; places++)
+        nanoseconds *= 10;
+    return !__builtin_mul_overflow(value_of(text.at, seconds), NANOSECONDS, time) &&
+           !__builtin_add_overflow(*time, nanoseconds, time);
 }
 
-static bool is_period(struct span word)
+int64_t perf_parse_id(struct span text)
 {
-    return span_all(word, is_digit);
+    enum { MOST_DIGITS = 18 };
+    return text.size <= MOST_DIGITS && is_number(text) ? (int64_t)value_of(text.at, text.size)
+                                                       : NO_ID;
 }
 
 bool perf_is_record(struct span text)
@@ -91,7 +131,7 @@ struct words {
     struct span rest;
 };
 
-static struct span take_word_if(struct words *words, bool (*test)(struct span))
+static inline struct span take_word_if(struct words *words, bool (*test)(struct span))
 {
     struct span word = words->next;
     if (!test(word))
@@ -121,19 +161,20 @@ static bool parse_fields(struct span text, struct perf_header *header)
 {
     struct words words = {.rest = text};
     words.next = span_take_word(&words.rest);
-    header->tid = take_word_if(&words, is_ids);
-    header->pid = span_contains(header->tid, "/") ? span_take(&header->tid, '/') : SPAN("");
-    header->cpu = take_word_if(&words, is_cpu);
-    bool has_cpu = span_strip_prefix(&header->cpu, "[") && span_strip_suffix(&header->cpu, "]");
+    struct span ids = take_word_if(&words, is_ids);
+    header->pid = span_head(ids, end_of_pid(ids));
+    header->tid = span_from(ids, header->pid.size ? header->pid.size + 1 : 0);
+    header->cpu = inside_brackets(take_word_if(&words, is_cpu));
+    bool has_cpu = header->cpu.size;
     if (header->tid.size || has_cpu) {
         take_word_if(&words, is_mode);
         if (take_word_if(&words, is_time_of_day).size)
             take_word_if(&words, is_time_of_day);
     }
     header->time = take_word_if(&words, is_time);
-    header->period = take_word_if(&words, is_period);
+    header->period = take_word_if(&words, is_number);
     header->event = take_word_if(&words, is_event);
-    span_strip_suffix(&header->event, ":");
+    header->event.size -= span_ends(header->event, ":");
     struct span first = words.next;
     if (header->period.size && !header->event.size && is_address_field(header->period, text)) {
         first = header->period;
@@ -155,7 +196,8 @@ bool perf_parse_header(struct span line, struct perf_header *header)
     struct span rest = line;
     header->comm = SPAN("");
     for (int words = 0; rest.size && words <= MOST_WORDS_IN_COMM; words++) {
-        if (parse_fields(rest, header))
+        bool may_be_field = is_digit(rest.at[0]) || rest.at[0] == '-' || rest.at[0] == '[';
+        if (may_be_field && parse_fields(rest, header))
             return line.at[0] != '#' || (!is_blank(line.at[1]) && header->time.size);
         struct span word = span_take_word(&rest);
         header->comm = span_between(line.at, word.at + word.size);

@@ -43,6 +43,9 @@ bool perf_is_source_line(struct span line);
 /* A header's time as nanoseconds. False if it has none. */
 bool perf_parse_time(struct span text, uint64_t *time);
 
+/* A header's pid, tid or cpu, or NO_ID. */
+int64_t perf_parse_id(struct span text);
+
 /* Whether an event or a line is a record that is no sample, as --show-task-events prints. */
 bool perf_is_record(struct span text);
 
