@@ -232,6 +232,20 @@ test('what is lost, unfinished, cut or damaged is said, and the rest is read', (
   convert(whole.subarray(0, insideSecondSample), ['--strict'], { status: 2 });
 });
 
+test('a recording that was killed or cut cannot pass a gate', () => {
+  const whole = asFile(simple);
+  const cut = whole.subarray(0, whole.indexOf(simple.records.at(-1)));
+  const cwd = folder({ whole, cut, killed: asFile({ ...simple, isUnfinished: true }) });
+  const gate = (after, status) =>
+    rekindle(['diff', 'whole', after, '--fail-on-regression', '5', '--format', 'text'], {
+      cwd,
+      status,
+    });
+  gate('whole', 0);
+  gate('cut', 2);
+  gate('killed', 2);
+});
+
 test('what is not read is refused by name, with a command that works', () => {
   const lbr = [{ name: 'cycles', more: ['branches'], branches: 1 << 11 }];
   const dwarf = [{ name: 'cycles', more: ['registers', 'stack'], registers: 1 }];

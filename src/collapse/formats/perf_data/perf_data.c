@@ -87,6 +87,8 @@ static rk_status read_samples(struct perf_data *data)
     rk_status status = read_blocks(reading, &format, data, reading->options->threads);
     perf_events_end(&data->events);
     reading->damage = data->replay.damage;
+    reading->profile->is_cut_off =
+        data->replay.records.is_cut_off || data->replay.file.is_unfinished;
     note_what_is_missing(reading, &data->replay, data->total_weight);
     return status;
 }

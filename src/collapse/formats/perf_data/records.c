@@ -10,7 +10,7 @@ enum { UNPACKED_AT_ONCE = 256 * 1024 };
 static void end_at_damage(struct records *records, uint64_t offset, const char *cause)
 {
     damage_add(records->damage, 0, "byte %ju: %s", (uintmax_t)offset, cause);
-    records->has_ended = true;
+    records->has_ended = records->is_cut_off = true;
 }
 
 /* Sets what a record's header says, and returns its size. `bytes` may hold less than that. */

@@ -11,6 +11,7 @@ struct records {
     uint64_t offset; /* Of the next record in the file. */
     uint64_t lent;   /* How much of the input the last one took, which is not yet skipped. */
     bool has_ended;
+    bool is_cut_off; /* They ended at damage, so an unknown number is missing. */
 
     /* All compressed records are one zstd stream, and a record inside it may span several. */
     void *decoder;
