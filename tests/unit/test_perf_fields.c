@@ -84,6 +84,21 @@ TEST(a_source_line_follows_its_frame)
     assert_reads_as(HEADER FRAME "\n  w.c:4 ABI:2    AX:0x7f \n", options, "kiln;fire:w.c:4 8\n");
 }
 
+TEST(a_sample_that_stops_inside_a_frame_is_cut_off)
+{
+    const char *const ends[] = {"\t   ", "\t   11", "\t   1145 bake(int)",
+                                "\t   1145 bake+0x1 (/bin/k"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        char text[512];
+        snprintf(text, sizeof text, HEADER CHAIN "\n" HEADER CHAIN "%s", ends[i]);
+        rk_profile *profile = read_text(text, NULL);
+        assert_folded(profile, "kiln;fire 8\n");
+        assert_noted(profile, "line 6: the input ends inside a sample");
+        assert_true(rk_profile_is_cut_off(profile));
+        rk_profile_free(profile);
+    }
+}
+
 TEST(a_lambda_keeps_its_own_name)
 {
     const char *text = HEADER
@@ -107,6 +122,7 @@ int main(void)
         cmocka_unit_test(a_tracepoint_is_counted_whatever_it_ends_in),
         cmocka_unit_test(every_kind_of_core_counts_one_event),
         cmocka_unit_test(a_source_line_follows_its_frame),
+        cmocka_unit_test(a_sample_that_stops_inside_a_frame_is_cut_off),
         cmocka_unit_test(a_lambda_keeps_its_own_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,6 +63,7 @@ static void take_damage(const struct damage *damage, struct reading *reading)
         return;
     damage_add(&reading->damage, reading->line + damage->line, "%s", damage->cause);
     reading->damage.count += damage->count - 1;
+    reading->damage.last_line = reading->line + damage->last_line;
 }
 
 static void add_stacks(struct record *records, size_t count, const frame_id *frames,

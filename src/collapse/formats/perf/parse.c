@@ -201,6 +201,27 @@ static void parse_line(struct perf_parser *parser, struct span line)
     }
 }
 
+/* Whether a block's last line is a frame that stops before the module that the frame before it has.
+ * The input was then cut, and the sample has lost its callers. */
+static bool is_cut_frame(struct span line, struct span earlier)
+{
+    struct perf_frame frame;
+    if (!span_starts(line, "\t") ||
+        (span_trim(line).size && (!perf_parse_frame(line, &frame) || frame.module.size)))
+        return false;
+    size_t start = span_find_last(earlier, "\n\t");
+    struct span rest = span_from(earlier, start == SPAN_NOT_FOUND ? earlier.size : start + 1);
+    return perf_parse_frame(span_take(&rest, '\n'), &frame) && frame.module.size;
+}
+
+static void drop_cut_sample(struct perf_parser *parser)
+{
+    damage_add(&parser->parsed.damage, parser->line, "the input ends inside a sample");
+    parser->parsed.frames.count = parser->first_frame;
+    parser->is_in_sample = false;
+    parser->is_cut_off = true;
+}
+
 uint64_t perf_parse_block(struct perf_parser *parser, const struct perf_style *style,
                           struct span block)
 {
@@ -208,9 +229,14 @@ uint64_t perf_parse_block(struct perf_parser *parser, const struct perf_style *s
     parser->origins.count = 0;
     parser->style = style;
     parser->line = 0;
-    while (block.size) {
+    for (struct span rest = block; rest.size;) {
+        struct span line = span_take(&rest, '\n');
         parser->line++;
-        parse_line(parser, span_take(&block, '\n'));
+        if (!rest.size && parser->is_in_sample &&
+            is_cut_frame(line, span_between(block.at, line.at)))
+            drop_cut_sample(parser);
+        else
+            parse_line(parser, line);
     }
     end_sample(parser);
     return parser->line;

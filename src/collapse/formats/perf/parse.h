@@ -23,6 +23,7 @@ struct perf_parser {
     const struct perf_style *style;
     uint64_t line;
     bool is_in_sample;
+    bool is_cut_off;
     struct perf_header header;
     struct frame_cache *cache;
     size_t first_frame;

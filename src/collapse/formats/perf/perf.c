@@ -21,6 +21,7 @@ static rk_status commit_block(void *worker, void *shared)
     struct parsed *parsed = &parser->parsed;
     struct perf *perf = shared;
     TRY(parsed_resolve(parsed, perf->reading));
+    perf->reading->profile->is_cut_off |= parser->is_cut_off;
     int column = NO_COLUMN;
     for (size_t i = 0; i < parsed->records.count; i++) {
         const struct record *record = &parsed->records.at[i];
