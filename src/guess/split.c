@@ -18,6 +18,7 @@ struct splitter {
     /* The rest describes the sample that is being split. */
     const struct part *parts;
     size_t count;
+    size_t depth;     /* It is only known if the sample has steps. */
     int64_vec values; /* What each part gets, column after column, and then one spare column. */
     VEC(struct timed_step) steps;
     id_vec samples; /* The sample that each part becomes. */
@@ -54,12 +55,23 @@ static bool list_steps(struct splitter *splitter)
             return false;
     }
     vec_sort(&splitter->steps, by_start);
+    if (splitter->steps.count)
+        splitter->depth = stacks_depth(&profile->stacks, profile->samples.at[sample].stack);
     return true;
 }
 
 static int64_t step_size(const rk_profile *profile, const struct timed_step *step)
 {
     return imaxabs(value_at(&profile_weight_column(profile)->step_values, step->index));
+}
+
+/* Whether a step repeats the stack of the step just before it, as a new call. A stored picture can
+ * only tell the two calls apart if they stay one sample. */
+static bool repeats_as_new_call(const struct splitter *splitter, const struct timed_step *step)
+{
+    const rk_profile *profile = splitter->profile;
+    return profile->is_chart && step->index == step[-1].index + 1 &&
+           profile->steps.at[step->index].continues < splitter->depth;
 }
 
 /* A step is never divided. Each part takes consecutive steps until it has its share, so that a call
@@ -75,7 +87,8 @@ static void assign_period(struct splitter *splitter, size_t first_part, size_t p
     size_t at = 0;
     for (size_t i = 0; i < count; i++) {
         int64_t size = step_size(splitter->profile, &steps[i]);
-        while (size && quotas[at] <= 0 && at + 1 < parts) {
+        bool may_move = i && size && !repeats_as_new_call(splitter, &steps[i]);
+        while (may_move && quotas[at] <= 0 && at + 1 < parts) {
             quotas[at + 1] += quotas[at];
             at++;
         }

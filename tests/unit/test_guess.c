@@ -66,6 +66,68 @@ TEST(call_sites_break_ties)
     rk_profile_free(profile);
 }
 
+TEST(callers_that_tie_share_the_weight_in_any_order)
+{
+    const char *expected = "m;a;b 1\nm;a;b;c 5\nm;a;b;c;d 2\nn;a;b 1\nn;a;b;c 5\nn;a;b;c;d 2\n";
+    assert_repairs("m;a;b 1\nn;a;b 1\n[truncated];a;b;c 10\n[truncated];c;d 4\n", NULL, expected);
+    assert_repairs("[truncated];c;d 4\n[truncated];a;b;c 10\nn;a;b 1\nm;a;b 1\n", NULL, expected);
+}
+
+TEST(both_sides_of_a_differential_are_shared_alike)
+{
+    assert_repairs("m;a 1 1\nn;a 1 1\n[truncated];a;b 4 10\n", NULL,
+                   "m;a 1 1\nm;a;b 2 5\nn;a 1 1\nn;a;b 2 5\n");
+}
+
+TEST(a_reference_lends_callers_and_no_weight)
+{
+    rk_profile *reference = read_text("m;x;a;b;z 7\n", NULL);
+    rk_guess_options options = rk_guess_options_default();
+    options.references = (const rk_profile *const[]){reference};
+    options.reference_count = 1;
+    assert_repairs("m;y 1\n<unwind failure>;a;b;c 2\n", &options, "m;x;a;b;c 2\nm;y 1\n");
+    rk_profile_free(reference);
+}
+
+TEST(one_stack_takes_the_caller_of_each_phase)
+{
+    rk_profile *profile = read_text(
+        "{\"shared\":{\"frames\":[{\"name\":\"m\"},{\"name\":\"n\"},{\"name\":\"a\"},"
+        "{\"name\":\"b\"},{\"name\":\"[truncated]\"}]},\"profiles\":[{\"type\":\"sampled\","
+        "\"unit\":\"milliseconds\",\"startValue\":0,\"endValue\":14,"
+        "\"samples\":[[0,2],[4,2,3],[0,2],[1,2],[4,2,3],[1,2]],\"weights\":[1,3,1,1,7,1]}]}",
+        READ_WITH(.keep_evidence = true));
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "m;a 2\nm;a;b 3\nn;a 2\nn;a;b 7\n");
+    assert_noted(profile, "all by thread, labels, time or call sites");
+    rk_profile_free(profile);
+}
+
+TEST(guessed_frames_are_no_evidence)
+{
+    rk_profile *profile = read_text("m;a;b 1\n[truncated];b;c;d 2\n", NULL);
+    rk_profile *later = read_text("[truncated];c;d;e 4\n", NULL);
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_ok(rk_profile_merge(profile, later, &error));
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "[truncated];c;d;e 4\nm;a;b 1\nm;a;b;c;d 2\n");
+    rk_profile_free(later);
+    rk_profile_free(profile);
+}
+
+TEST(inspecting_changes_nothing)
+{
+    const char *text = "[truncated];a;b 3\nm;a 1\n";
+    rk_profile *profile = read_text(text, NULL);
+    double share = 0;
+    char cause[64];
+    assert_ok(rk_guess_inspect(profile, NULL, &share, cause, sizeof cause, &error));
+    assert_true(share == 0.75);
+    assert_string_equal(cause, "the profiler's markers");
+    assert_folded(profile, text);
+    rk_profile_free(profile);
+}
+
 TEST(a_chart_keeps_its_calls)
 {
     rk_profile *profile = read_text("m;a;b 1\n[truncated];a;b;c 2\n[truncated];a;b;c 3\n",
@@ -213,6 +275,12 @@ int main(void)
         cmocka_unit_test(when_all_are_tried_a_depth_marks_none_as_cut),
         cmocka_unit_test(a_given_depth_and_confidence_rule),
         cmocka_unit_test(call_sites_break_ties),
+        cmocka_unit_test(callers_that_tie_share_the_weight_in_any_order),
+        cmocka_unit_test(both_sides_of_a_differential_are_shared_alike),
+        cmocka_unit_test(a_reference_lends_callers_and_no_weight),
+        cmocka_unit_test(one_stack_takes_the_caller_of_each_phase),
+        cmocka_unit_test(guessed_frames_are_no_evidence),
+        cmocka_unit_test(inspecting_changes_nothing),
         cmocka_unit_test(a_chart_keeps_its_calls),
         cmocka_unit_test(a_limit_in_bytes_is_found_among_many_true_roots),
         cmocka_unit_test(heavy_stacks_near_a_limit_do_not_hide_it),

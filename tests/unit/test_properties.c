@@ -83,6 +83,9 @@ static void assert_same_calls(rk_profile *a, rk_profile *b)
     rk_profile_free(b);
 }
 
+/* Repair shares weights out in hundredths, which a double does not hold exactly. */
+#define ROUNDING 1e-9
+
 static void assert_sound_tree(const rk_profile *profile, double total)
 {
     rk_tree *tree = tree_of(profile);
@@ -91,12 +94,14 @@ static void assert_sound_tree(const rk_profile *profile, double total)
         double end = rk_node_measure(tree, node, RK_MEASURE_OFFSET) +
                      rk_node_measure(tree, node, RK_MEASURE_WIDTH);
         assert_true(rk_node_measure(tree, node, RK_MEASURE_OFFSET) >= 0);
-        assert_true(end <= rk_node_measure(tree, rk_node_parent(tree, node), RK_MEASURE_WIDTH));
+        assert_true(end <=
+                    rk_node_measure(tree, rk_node_parent(tree, node), RK_MEASURE_WIDTH) + ROUNDING);
         assert_true(rk_node_measure(tree, node, RK_MEASURE_GUESSED) <=
                     rk_node_measure(tree, node, RK_MEASURE_TOTAL));
         own += rk_node_measure(tree, node, RK_MEASURE_OWN);
     }
-    assert_true(own == total && rk_node_measure(tree, RK_ROOT, RK_MEASURE_TOTAL) == total);
+    assert_true(own > total - ROUNDING && own < total + ROUNDING);
+    assert_true(rk_node_measure(tree, RK_ROOT, RK_MEASURE_TOTAL) == total);
     rk_tree_free(tree);
 }
 
