@@ -39,17 +39,18 @@ static uint32_t find_call(struct calls *calls, name_id caller, name_id callee)
 
 /* Finds the call that leads to each node. Every node that lends counts once, whatever its weight,
  * except in the tries that only regroup the profile's own fragments. */
-static bool count_calls(struct calls *calls, const struct overlaps *overlaps, uint32_t *of_node)
+static bool count_calls(struct calls *calls, const struct overlaps *overlaps)
 {
     bool counts = overlaps->scope == SCOPE_NAMES || overlaps->scope == SCOPE_REFERENCE;
     for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
         if (overlaps->nodes[id].depth < 2)
             continue;
         name_id caller = overlaps_name(overlaps, stacks_parent(&overlaps->trie, id));
-        of_node[id] = find_call(calls, caller, overlaps_name(overlaps, id));
-        if (!of_node[id])
+        uint32_t call = find_call(calls, caller, overlaps_name(overlaps, id));
+        if (!call)
             return false;
-        calls->list.at[of_node[id]].count += counts && overlaps->nodes[id].donor;
+        overlaps->nodes[id].call = call;
+        calls->list.at[call].count += counts && overlaps->nodes[id].donor;
     }
     return true;
 }
@@ -67,12 +68,11 @@ static void rate_calls(struct calls *calls)
     }
 }
 
-static void add_up_paths(const struct calls *calls, struct overlaps *overlaps,
-                         const uint32_t *of_node)
+static void add_up_paths(const struct calls *calls, struct overlaps *overlaps)
 {
     for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
         const struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
-        const struct call *call = &calls->list.at[of_node[id]];
+        const struct call *call = &calls->list.at[overlaps->nodes[id].call];
         overlaps->nodes[id].information = parent->information + call->information;
         overlaps->nodes[id].caller_information =
             parent->caller_information + call->caller_information;
@@ -83,19 +83,13 @@ bool measure_information(struct overlaps tries[SCOPE_COUNT])
 {
     size_t names = tries[SCOPE_NAMES].fragments->sources->name_hashes.count;
     struct calls calls = {.names = array_new(names + 1, sizeof *calls.names)};
-    uint32_t *of_node[SCOPE_COUNT] = {0};
     bool has_memory = calls.names && vec_extend(&calls.list, 1);
-    for (int scope = 0; has_memory && scope < SCOPE_COUNT; scope++) {
-        of_node[scope] = array_new(tries[scope].trie.entries.count, sizeof(uint32_t));
-        has_memory = of_node[scope] && count_calls(&calls, &tries[scope], of_node[scope]);
-    }
+    for (int scope = 0; has_memory && scope < SCOPE_COUNT; scope++)
+        has_memory = count_calls(&calls, &tries[scope]);
     if (has_memory)
         rate_calls(&calls);
-    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
-        if (has_memory)
-            add_up_paths(&calls, &tries[scope], of_node[scope]);
-        free(of_node[scope]);
-    }
+    for (int scope = 0; has_memory && scope < SCOPE_COUNT; scope++)
+        add_up_paths(&calls, &tries[scope]);
     vec_free(&calls.list);
     index_free(&calls.index);
     free(calls.names);

@@ -1,7 +1,8 @@
 /* The failure links of the trie of fragments, and the lists of occurrences that they give. */
 #include "guess/overlaps.h"
+#include "guess/tasks.h"
 
-enum { MOST_REFERENCE_LINKS = 16 };
+enum { MOST_REFERENCE_LINKS = 16, NODES_PER_TASK = 16384 };
 
 /* A node whose link is being sought, and the suffix of its parent to try next, if any yet. */
 struct link_search {
@@ -9,9 +10,10 @@ struct link_search {
     trie_node suffix;
 };
 
+/* Several threads may work out the same link. They get the same answer, so any order will do. */
 static trie_node link_of(const struct overlaps *overlaps, trie_node node)
 {
-    return overlaps->trie.entries.at[node].mark;
+    return __atomic_load_n(&overlaps->trie.entries.at[node].mark, __ATOMIC_RELAXED);
 }
 
 /* Sets the node's link and returns 0, or returns a shallower node whose link is needed first. */
@@ -27,16 +29,19 @@ static trie_node advance(struct overlaps *overlaps, struct link_search *search)
         search->suffix = link_of(overlaps, search->suffix);
         link = stacks_find(trie, search->suffix, stacks_leaf(trie, search->node));
     }
-    trie->entries.at[search->node].mark = link ? link : search->suffix;
+    __atomic_store_n(&trie->entries.at[search->node].mark, link ? link : search->suffix,
+                     __ATOMIC_RELAXED);
     return 0;
 }
 
 /* The usual order is level by level. The order of ids is faster, because it follows memory. */
-static bool link_suffixes(struct overlaps *overlaps)
+static bool link_suffixes(void *context, size_t task)
 {
+    struct overlaps *overlaps = context;
+    size_t end = MIN((task + 1) * NODES_PER_TASK, overlaps->trie.entries.count);
     VEC(struct link_search) searches = {0};
     bool has_memory = true;
-    for (trie_node id = 1; has_memory && id < overlaps->trie.entries.count; id++) {
+    for (trie_node id = (trie_node)(task * NODES_PER_TASK); has_memory && id < end; id++) {
         if (!overlaps->nodes[id].depth || link_of(overlaps, id))
             continue;
         has_memory = vec_push(&searches, (struct link_search){id, 0});
@@ -50,6 +55,12 @@ static bool link_suffixes(struct overlaps *overlaps)
     }
     vec_free(&searches);
     return has_memory;
+}
+
+bool find_links(struct overlaps *overlaps, int threads)
+{
+    size_t tasks = (overlaps->trie.entries.count + NODES_PER_TASK - 1) / NODES_PER_TASK;
+    return run_tasks(threads, tasks, link_suffixes, overlaps);
 }
 
 /* Whether every fragment that passes through the node goes on to the node with the next id. */
@@ -142,7 +153,7 @@ bool find_occurrences(struct overlaps *overlaps)
     size_t count = overlaps->trie.entries.count;
     occurrence_list list = {0};
     bool *forks = find_forks(overlaps);
-    bool has_memory = forks && link_suffixes(overlaps);
+    bool has_memory = forks;
     for (trie_node id = 1; has_memory && id < count; id++)
         if (overlaps->nodes[id].depth && overlaps->nodes[id].donor)
             has_memory = list_suffixes(overlaps, forks, id, &list);

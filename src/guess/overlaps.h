@@ -31,7 +31,10 @@ struct node_facts {
     /* The information in its path, in nats: how unlikely that path is if each function picks its
      * callee at random, and if each picks its caller at random. */
     float information;
-    float caller_information;
+    union {
+        float caller_information;
+        uint32_t call; /* While the information is measured, this is the call that leads here. */
+    };
 };
 
 #define HASH_BASE 0x9e3779b1U
@@ -65,7 +68,8 @@ static inline name_id overlaps_name(const struct overlaps *overlaps, trie_node n
     return overlaps->scope == SCOPE_CALL_SITES ? own->names[frame] : frame;
 }
 
-/* Fills in the failure links and the occurrences. */
+/* These fill in the failure links, and then the occurrences that those give. */
+bool find_links(struct overlaps *overlaps, int threads);
 bool find_occurrences(struct overlaps *overlaps);
 
 /* Fills in the information of every node of the tries that are in use, whose `nodes` are set. */

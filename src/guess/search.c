@@ -77,9 +77,11 @@ bool search_init(struct search *search, const struct fragments *fragments,
                               .given_overlap = (uint32_t)options->overlap,
                               .is_by_labels = label_choice != NO_LABEL};
     struct construction construction = {search, powers};
-    return hash_labels(search, label_choice) &&
-           run_tasks(options->threads, SCOPE_COUNT, build_trie, &construction) &&
-           run_tasks(options->threads, SCOPE_COUNT + 1, finish_tries, search);
+    bool has_memory = hash_labels(search, label_choice) &&
+                      run_tasks(options->threads, SCOPE_COUNT, build_trie, &construction);
+    for (int scope = 0; has_memory && scope < SCOPE_COUNT; scope++)
+        has_memory = find_links(&search->tries[scope], options->threads);
+    return has_memory && run_tasks(options->threads, SCOPE_COUNT + 1, finish_tries, search);
 }
 
 void search_free(struct search *search)

@@ -99,7 +99,7 @@ static void count_marker(struct truncation *truncation, struct shape shape)
     root->follows_unknown |= shape.is_only_unknown;
 }
 
-/* Returns whether any root occurs inside a stack. If none does, there can be no limit. */
+/* Returns whether any deep stack's root occurs inside another. If none does, there is no limit. */
 static bool find_roots(struct truncation *truncation)
 {
     const rk_profile *profile = truncation->summary->profile;
@@ -113,7 +113,7 @@ static bool find_roots(struct truncation *truncation)
             count_marker(truncation, shape);
         } else if (shape.depth) {
             count_root(&truncation->roots[shape.root], shape.depth);
-            any_is_inside |= occurs_inside(truncation, shape);
+            any_is_inside |= shape.depth >= LEAST_LIMIT && occurs_inside(truncation, shape);
         }
     }
     return any_is_inside;
@@ -314,7 +314,12 @@ static bool find_context(struct truncation *truncation)
         if (truncation->limit_kind != LIMIT_NONE || unknown_hides_callers(truncation))
             return true;
     }
-    return truncation->context == 0 || examine(truncation, 0);
+    /* The roots without any context are only needed if there is going to be a repair. */
+    if (truncation->tries_all || truncation->is_limit_given || truncation->marked_stacks)
+        return truncation->context == 0 || examine(truncation, 0);
+    truncation->context = 0;
+    truncation->false_roots = 0;
+    return true;
 }
 
 bool truncation_init(struct truncation *truncation, const struct summary *summary,
@@ -322,6 +327,7 @@ bool truncation_init(struct truncation *truncation, const struct summary *summar
 {
     *truncation =
         (struct truncation){.summary = summary, .tries_all = options->mode == RK_REPAIR_ALL};
+    truncation->is_limit_given = options->depth > 0;
     truncation->unknown = intern_find(&summary->profile->symbols.strings, SPAN("[unknown]"));
     truncation->roots =
         array_new(intern_count(&summary->profile->symbols.strings), sizeof *truncation->roots);
@@ -333,7 +339,6 @@ bool truncation_init(struct truncation *truncation, const struct summary *summar
         truncation->unknown = 0;
     if (options->depth > 0) {
         truncation->limit_kind = LIMIT_FIXED;
-        truncation->is_limit_given = true;
         truncation->limit = truncation->floor = (uint32_t)options->depth;
     }
     return true;
