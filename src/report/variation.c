@@ -3,8 +3,10 @@
 #include "report/statistics.h"
 #include "report/tally.h"
 
-/* The chance that noise alone fails a gate, over all functions together. */
-#define FALSE_ALARM_RATE 0.01
+/* The chance that noise alone fails a gate, over all functions together. With several runs the real
+ * rate is lower, since many of the figures that are tested vary together. */
+#define FALSE_ALARMS_OF_ONE_RUN 0.01
+#define FALSE_ALARMS_OF_RUNS 0.02
 
 /* What the other functions say about one function's variance is worth this many runs. */
 #define BORROWED_DEGREES 4
@@ -221,7 +223,8 @@ double chance_allowed(const struct variation *variation, const struct series *se
 {
     const rk_report *report = variation->report;
     size_t tests = could_fail(report, series) ? variation->large_tests : variation->all_tests;
-    return FALSE_ALARM_RATE / (double)MAX(tests, 1);
+    return (report_has_several_runs(report) ? FALSE_ALARMS_OF_RUNS : FALSE_ALARMS_OF_ONE_RUN) /
+           (double)MAX(tests, 1);
 }
 
 bool is_significant(struct estimate estimate, double chance)
