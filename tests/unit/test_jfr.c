@@ -228,6 +228,9 @@ TEST(a_damaged_chunk_is_skipped_and_those_after_it_are_read)
     file.size -= 100;
     put_one_sample(&file);
     assert_read_with_note(&file, NULL, "a.B.main;a.B.read 1\n", "byte 0 cannot be read: it is cut");
+    rk_profile *profile = read_bytes(buffer_span(&file), NULL);
+    assert_true(rk_profile_is_cut_off(profile));
+    rk_profile_free(profile);
     buffer_free(&file);
 
     struct buffer records = common_constants(false);

@@ -53,8 +53,10 @@ rk_status text_next_block(struct text *text, whole_records_fn *whole_records, st
         bool has_ended = false;
         TRY(read_more(text, block, &has_ended, error));
         if (has_ended) {
-            if (block->size && block->at[block->size - 1] != '\n')
+            if (block->size && block->at[block->size - 1] != '\n') {
                 buffer_add_char(block, '\n');
+                text->lacks_last_line_end = true;
+            }
             return block->failed ? fail_memory(error) : RK_OK;
         }
         struct span lines = whole_lines(buffer_span(block));

@@ -9,6 +9,7 @@ struct text {
     struct input *input;
     struct buffer rest; /* The unfinished record after the last block. */
     bool is_after_cr;
+    bool lacks_last_line_end; /* The input has ended within a line, and a "\n" was added. */
 };
 
 /* How many leading bytes of some whole lines are whole records. */

@@ -36,6 +36,7 @@ static void end_profile(struct counts *counts)
     if (counts->missing)
         reading_skip(counts->dump.reading, "the profile ends %ju short of its stated total",
                      (uintmax_t)counts->missing);
+    counts->dump.reading->profile->is_cut_off |= counts->missing > 0;
     counts->missing = 0;
 }
 

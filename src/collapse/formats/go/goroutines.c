@@ -113,6 +113,7 @@ static rk_status read_goroutines(struct reading *reading)
             read_stack_line(&go, span_trim(span_from(line, go.prefix_size)));
         }
     }
+    reading->profile->is_cut_off = go.function.size > 0;
     end_goroutine(&go);
     profile_allocated(reading->profile, !go.function.failed);
     buffer_free(&go.function);

@@ -156,6 +156,7 @@ static rk_status read_pprof_raw(struct reading *reading)
     if (raw.section == LOCATIONS)
         reading_skip(reading, "%s",
                      "it ends before its mappings, so its last location may not be whole");
+    profile->is_cut_off = raw.section != MAPPINGS;
     add_samples(&raw);
     buffer_free(&raw.samples);
     raw_locations_free(&raw.locations);

@@ -103,6 +103,9 @@ static rk_status commit_piece(void *context, void *shared)
                      (uintmax_t)jfr->offset);
     if (decoded->header.state == CHUNK_READABLE)
         jfr_add_samples(&jfr->recording, decoded);
+    if (decoded->header.state == CHUNK_DAMAGED &&
+        worker->piece_size < MAX(decoded->header.size, JFR_HEADER_SIZE))
+        jfr->recording.reading->profile->is_cut_off = true;
     jfr->offset += worker->piece_size;
     return RK_OK;
 }
