@@ -228,7 +228,8 @@ static rk_status read_bcc(struct reading *reading)
     struct bcc bcc = {.dump = dump_begin(reading)};
     for (struct span line; reading_next_line(reading, &line);)
         read_line(&bcc, line);
-    profile->is_cut_off = !bcc.is_in_leak && dump_has_stack(&bcc.dump);
+    if (!bcc.is_in_leak && dump_has_stack(&bcc.dump))
+        dump_skip_unfinished(&bcc.dump);
     end_stack(&bcc);
     if (bcc.leaks.count)
         add_leaks(&bcc);
