@@ -153,7 +153,7 @@ bool find_occurrences(struct overlaps *overlaps)
     size_t count = overlaps->trie.entries.count;
     occurrence_list list = {0};
     bool *forks = find_forks(overlaps);
-    bool has_memory = forks;
+    bool has_memory = forks && vec_reserve(&list, count);
     for (trie_node id = 1; has_memory && id < count; id++)
         if (overlaps->nodes[id].depth && overlaps->nodes[id].donor)
             has_memory = list_suffixes(overlaps, forks, id, &list);
