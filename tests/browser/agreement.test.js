@@ -120,6 +120,7 @@ for (const [name, input, args] of [
           .sort();
       assert.deepEqual(drawn, written);
     },
-    { width: 1200, height: 700 },
+    // A scroll bar would take some of the width.
+    { width: 1200, height: 2600 },
   );
 }

@@ -1,7 +1,8 @@
 // The viewer's figures are right, and it says when it cannot give one.
 import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
 
-import { rekindle, seeded } from '../support.js';
+import { read, rekindle, seeded } from '../support.js';
 import {
   assertNear,
   card,
@@ -68,8 +69,10 @@ for (const [name, query, args, drawing] of [
   ['a hidden function', '?hide=space', ['--hide', '^space$'], []],
 ]) {
   pageTest(`the table of ${name} agrees with top on a recursive profile`, async (page) => {
-    await open(page, draw(RECURSIVE, drawing, 'p.html') + query);
-    const expected = top(RECURSIVE, ...args);
+    const url = draw(RECURSIVE, drawing, 'p.html');
+    await open(page, url + query);
+    // A chart cannot share one sample among tied callers, so top is given its stored guesses.
+    const expected = top(drawing.length ? read(fileURLToPath(url)) : RECURSIVE, ...args);
     if (!query) assert.ok(expected.some(({ guessed }) => guessed));
     assert.deepEqual(figures(await tableRows(page)), topFigures(expected));
   });

@@ -44,7 +44,7 @@ for (const args of [[], ['--inverted']]) {
     await press(page, 'Enter');
     await page.mouse.click(...middleOf(await boxOf(page, '#selection')));
     await painted(page);
-    assertNear((await frame(page, 'goal')).width, 980);
+    assertNear((await frame(page, 'goal')).width, (await frame(page, 'all')).width);
     for (const name of ['goal', 'g9']) assert.ok(isInWindow(await frame(page, name)));
     await open(page, await urlOf(page));
     assert.ok(isInWindow(await frame(page, 'goal')));
