@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "model/profile.h"
+
 #define GUESS_WITH(...) (&(rk_guess_options){.version = 1, .context = -1, __VA_ARGS__})
 
 static void assert_repairs(const char *text, const rk_guess_options *options, const char *expected)
@@ -100,6 +102,37 @@ TEST(one_stack_takes_the_caller_of_each_phase)
     assert_ok(rk_guess(profile, NULL, &error));
     assert_folded(profile, "m;a 2\nm;a;b 3\nn;a 2\nn;a;b 7\n");
     assert_noted(profile, "all by thread, labels, time or call sites");
+    rk_profile_free(profile);
+}
+
+/* By names alone, m and n tie as callers of the last stack. */
+#define TIED_BY_NAMES "m;a;b;c 9\nn;a 1\n[truncated];a;b;c 4\n"
+
+TEST(stack_addresses_settle_a_tie)
+{
+    const struct frame_address under_m[] = {{0, 900}, {0, 800}, {0, 700}, {0, 600}};
+    const struct frame_address under_n[] = {{0, 900}, {0, 500}, {0, 400}, {0, 300}};
+    rk_profile *profile = read_text(TIED_BY_NAMES, READ_WITH(.keep_evidence = true));
+    profile->samples.at[0].addresses = evidence_add_addresses(profile, under_m, 4);
+    profile->samples.at[1].addresses = evidence_add_addresses(profile, under_n, 2);
+    profile->samples.at[2].addresses = evidence_add_addresses(profile, under_n + 1, 3);
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "m;a;b;c 9\nn;a 1\nn;a;b;c 4\n");
+    assert_noted(profile, "all by stack addresses");
+    rk_profile_free(profile);
+}
+
+TEST(labels_settle_a_tie)
+{
+    assert_repairs(TIED_BY_NAMES, NULL, "m;a;b;c 11\nn;a 1\nn;a;b;c 2\n");
+    rk_profile *profile = read_text(TIED_BY_NAMES, NULL);
+    for (sample_id id = 0; id < 3; id++) {
+        struct label label = {.key = symbols_add_string(&profile->symbols, SPAN("route"))};
+        label.text = symbols_add_string(&profile->symbols, span_of(id ? "deep" : "flat"));
+        profile->samples.at[id].labels = profile_add_labels(profile, &label, 1);
+    }
+    assert_ok(rk_guess(profile, NULL, &error));
+    assert_folded(profile, "m;a;b;c 9\nn;a 1\nn;a;b;c 4\n");
     rk_profile_free(profile);
 }
 
@@ -279,6 +312,8 @@ int main(void)
         cmocka_unit_test(both_sides_of_a_differential_are_shared_alike),
         cmocka_unit_test(a_reference_lends_callers_and_no_weight),
         cmocka_unit_test(one_stack_takes_the_caller_of_each_phase),
+        cmocka_unit_test(stack_addresses_settle_a_tie),
+        cmocka_unit_test(labels_settle_a_tie),
         cmocka_unit_test(guessed_frames_are_no_evidence),
         cmocka_unit_test(inspecting_changes_nothing),
         cmocka_unit_test(a_chart_keeps_its_calls),
