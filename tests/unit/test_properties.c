@@ -14,8 +14,9 @@ static struct buffer random_trace(uint64_t seed, bool is_numbered)
     buffer_add_char(&text, '[');
     for (int event = 0; event < EVENTS || depth; event++) {
         bool opens = event < EVENTS && (!depth || (depth < MOST_DEPTH && random_below(&seed, 2)));
-        buffer_printf(&text, "%s{\"pid\":1,\"tid\":1,\"ph\":\"%c\",\"ts\":%u,\"name\":\"%c",
-                      event ? "," : "", opens ? 'B' : 'E', time, 'a' + random_below(&seed, 3));
+        buffer_printf(&text, "%s{\"pid\":1,\"tid\":1,\"ph\":\"%c\",\"ts\":%u,\"%s\":\"%c",
+                      event ? "," : "", opens ? 'B' : 'E', time, opens ? "name" : "note",
+                      'a' + random_below(&seed, 3));
         buffer_printf(&text, is_numbered ? "%d\"}" : "\"}", event);
         depth = opens ? depth + 1 : depth - 1;
         /* Every call takes time, but often none passes between two. */
