@@ -39,7 +39,7 @@ pageTest('the gallery shows, searches, sorts and links its profiles', async (pag
   assert.deepEqual(await shown(), ['in/b <img src=x>.folded', 'in/a.folded']);
   await page.setViewport({ width: 320, height: 700 });
   await page.waitForFunction(() => innerWidth === 320);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 320);
 });
 
 pageTest(

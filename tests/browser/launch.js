@@ -25,6 +25,8 @@ export function launchBrowser(chromiumFlags = []) {
         'network.captive-portal-service.enabled': false,
         'network.connectivity-service.enabled': false,
         'general.smoothScroll': false,
+        // The driver is not told of a page that Back restores from memory.
+        'browser.sessionhistory.max_total_viewers': 0,
       },
     });
   return puppeteer.launch({
