@@ -10,6 +10,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static bool take_word(char ***arguments, const char *word)
 {
     bool is_next = **arguments && strcmp(**arguments, word) == 0;
@@ -105,6 +109,10 @@ int main(int count, char **words)
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
     remove_partials_on_signals();
+#ifdef __GLIBC__
+    /* glibc would raise this as large tables are freed, and then keep their memory to the end. */
+    mallopt(M_MMAP_THRESHOLD, 512 * 1024);
+#endif
 
     struct settings settings = {0};
     rk_error error = {0};

@@ -70,6 +70,7 @@ static rk_status report_damage(const struct reading *reading)
     profile->damaged_records += damage->count;
     if (!damage->count)
         return RK_OK;
+    profile->is_cut_off |= reading->text.lacks_last_line_end && damage->last_line == reading->line;
     char place[32] = "";
     if (damage->line)
         snprintf(place, sizeof place, "line %ju: ", (uintmax_t)damage->line);
