@@ -94,7 +94,7 @@ TEST(other_text_is_not_claimed)
     assert_refused("", NULL, RK_ERROR_EMPTY, "input: it is empty");
     assert_refused("Chapter 1\nIt was a dark night; rain fell.\n", NULL, RK_ERROR_NOT_PROFILE,
                    "not a profile");
-    assert_refused("PERFILE2h", NULL, RK_ERROR_DATA, "perf script -i");
+    assert_refused("PERFILE2h", NULL, RK_ERROR_DATA, "it ends inside its header");
 }
 
 static struct buffer gzipped(struct span text)
