@@ -57,13 +57,23 @@ static double concentration(const struct search *search, const struct series *se
     return score * (weights_agree ? 1 : 0.5) * (after > before ? 1 : 0.9);
 }
 
+static bool is_blamed(const rk_report *report, uint32_t function)
+{
+    for (size_t i = 0; i < report->changes.count; i++)
+        if (report->changes.at[i].function == function)
+            return true;
+    return false;
+}
+
 static double score_of(const struct search *search, struct suspect suspect)
 {
     const rk_report *report = search->report;
     const struct series *series = series_of(search, suspect);
     const struct row *row = search->rows[suspect.function];
     struct estimate estimate = estimate_change(search->variation, series);
-    double stated = suspect.is_own ? row->own_change.points : row->total_change.points;
+    /* The report prints the change over all samples, so that must show it too. */
+    struct estimate whole = suspect.is_own ? row->own_change : row->total_change;
+    double stated = whole.points;
     double left = report->options.absolute
                       ? 1
                       : part_of((double)search->variation->whole.weights[SIDE_AFTER],
@@ -71,6 +81,7 @@ static double score_of(const struct search *search, struct suspect suspect)
     bool is_real = fabs(estimate.points) * left >= least_change(report) / 2 &&
                    fabs(stated) >= least_change(report) && stated * estimate.points > 0 &&
                    is_significant(estimate, chance_allowed(search->variation, series));
+    is_real = is_real && !is_blamed(report, suspect.function) && is_significant(whole, 0.025);
     return is_real ? concentration(search, series) : 0;
 }
 

@@ -7,6 +7,9 @@
 #define LEAST_SHARE 0.005
 enum { MOST_CANDIDATES = 1000 };
 
+/* A function with fewer samples than this is often missing from one side by chance. */
+enum { FEWEST_SAMPLES = 5 };
+
 /* The most by which the weights of a pair differ, as a part of the larger total. */
 #define MOST_DIFFERENCE 0.34
 
@@ -81,7 +84,9 @@ static bool find_candidates(struct pairing *pairing, enum side side)
     for (size_t i = 0; has_memory && i < report->rows.count; i++) {
         const struct row *row = &report->rows.at[i];
         double share = part_of((double)row->sides[side].total, (double)report->sides[side].total);
-        is_wanted[row->function] = !row->sides[!side].total && share >= LEAST_SHARE;
+        double samples = (double)report->sides[side].samples;
+        is_wanted[row->function] = !row->sides[!side].total && share >= LEAST_SHARE &&
+                                   (samples <= 0 || share * samples >= FEWEST_SAMPLES);
         wants_any |= is_wanted[row->function];
     }
     if (wants_any)

@@ -202,6 +202,12 @@ TEST(a_caller_that_makes_more_calls_is_blamed)
                  "f0 up at 10 in 0 1;", 95, 100);
 }
 
+TEST(a_small_step_shows_in_many_short_series_together)
+{
+    assert_finds(ARCHIVE(8, 6, .plants = {{1, 1.25, EVERY_HOST, 4, 0}}),
+                 "f1 up at 4 in 0 1 2 3 4 5 6 7;", 80, 100);
+}
+
 TEST(a_program_that_is_slower_all_over_is_one_change)
 {
     assert_finds(ARCHIVE(2, 20, .load = 0.05, .plants = {{ALL, 2, EVERY_HOST, 7, 0}}),
@@ -265,6 +271,7 @@ int main(void)
         cmocka_unit_test(steps_on_different_nights_stay_apart),
         cmocka_unit_test(two_causes_on_one_night_are_both_found),
         cmocka_unit_test(a_caller_that_makes_more_calls_is_blamed),
+        cmocka_unit_test(a_small_step_shows_in_many_short_series_together),
         cmocka_unit_test(a_program_that_is_slower_all_over_is_one_change),
         cmocka_unit_test(an_outlier_is_found_with_many_runs_or_with_one),
         cmocka_unit_test(a_finding_gives_its_weights_and_its_runs),

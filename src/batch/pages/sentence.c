@@ -96,7 +96,7 @@ void add_sentence(struct buffer *out, const struct analysis *analysis,
                   const struct discovery *discovery)
 {
     if (rk_finding_row(discovery->finding) == RK_TRENDS_WHOLE)
-        buffer_add_text(out, "The whole program, and no one function,");
+        buffer_add_text(out, "The total, with no one function found to explain it,");
     else
         buffer_printf(out, "%s%s", discovery_function(discovery),
                       rk_finding_is_total(discovery->finding) ? ", with what it calls," : "");

@@ -124,7 +124,7 @@ static void prefer_own(struct rk_finding *finding)
 }
 
 /* A change of the whole belongs to the smallest function that holds about all of it, if that grew
- * clearly more than the whole did. */
+ * clearly more than the whole did, or if it is about all of the whole by itself. */
 static void narrow_whole(struct rk_finding *finding)
 {
     const struct history *history = finding->history;
@@ -134,7 +134,9 @@ static void narrow_whole(struct rk_finding *finding)
         struct sides weights = weights_across(finding, history->tracks.at[i].weights);
         if (rise_of(weights) / rise_of(whole) < ABOUT_THE_SAME)
             continue;
-        double growth = fabs(growth_of(weights));
+        bool is_about_all =
+            !history->tracks.at[i].is_total && weights.before >= ABOUT_THE_SAME * whole.before;
+        double growth = is_about_all ? (double)INFINITY : fabs(growth_of(weights));
         finding->track = growth > best ? &history->tracks.at[i] : finding->track;
         best = fmax(best, growth);
     }

@@ -1,5 +1,6 @@
 /* Gathers the steps that a track takes at one time, in several series, into one change. */
 #include "report/trends/findings.h"
+#include "report/trends/shared_step.h"
 
 #include <math.h>
 
@@ -20,24 +21,6 @@ struct search {
     double *scores; /* For each step: 0 once it is in a change. */
     bool *is_tried;
 };
-
-/* Halfway between two runs, so that hosts that record minutes apart agree on the side of each. */
-static double time_of(const struct history *history, struct split split)
-{
-    return (history->times[split.cut - 1] + history->times[split.cut]) / 2;
-}
-
-/* Moves a cut to a time. False if that leaves a side empty. */
-static bool move_cut(const struct history *history, struct split *split, double time)
-{
-    if (split->cut > split->start && history->times[split->cut - 1] <= time &&
-        time <= history->times[split->cut])
-        return true;
-    split->cut = split->start;
-    while (split->cut < split->end && history->times[split->cut] < time)
-        split->cut++;
-    return split->cut > split->start && split->cut < split->end;
-}
 
 /* Whether step `index` is free, and fits that time about as well as its own. */
 static bool fits_seed(const struct search *search, size_t index, size_t seed, struct split *moved)
@@ -134,7 +117,7 @@ static bool add_change(struct search *search, finding_vec *changes, struct track
 static bool search_track(struct search *search, finding_vec *changes, struct track *track)
 {
     struct steps *steps = &search->steps;
-    bool has_memory = find_steps(steps, track);
+    bool has_memory = find_steps(steps, track) && find_shared_step(steps, track);
     track->noise = steps->noise;
     track->has_partial_change = false;
     for (size_t i = 0; i < search->history->series.count; i++)
