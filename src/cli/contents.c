@@ -117,6 +117,39 @@ static bool sum_labels(struct contents *contents, double whole)
     return has_memory;
 }
 
+/* Repair marks each truncated sample, and the marks outlast the filters. Guesses that came with the
+ * file count too. */
+static rk_status filter_and_inspect(struct contents *contents, const struct settings *settings,
+                                    rk_error *error)
+{
+    rk_profile *profile = contents->profile;
+    double found = 0;
+    print_notes(settings, profile);
+    TRY(rk_guess_inspect(profile, &settings->guess, &found, contents->truncation_cause,
+                         sizeof contents->truncation_cause, error));
+    if (found > 0)
+        TRY(rk_guess(profile, &settings->guess, error));
+    else
+        snprintf(contents->truncation_cause, sizeof contents->truncation_cause,
+                 "the guesses that it holds");
+    size_t note = 0;
+    while (rk_profile_note(profile, note))
+        note++;
+    TRY(rk_filter(profile, &settings->filter, error));
+    for (; rk_profile_note(profile, note); note++)
+        print_note(settings, rk_profile_note(profile, note));
+    return RK_OK;
+}
+
+static void sum_truncated(struct contents *contents, double whole)
+{
+    for (size_t i = 0; i < rk_sample_count(contents->profile); i++)
+        if (rk_sample_confidence(contents->profile, i) >= 0)
+            contents->truncated_share += weight_of(contents->profile, i) / whole;
+    if (contents->truncated_share <= 0)
+        contents->truncation_cause[0] = '\0';
+}
+
 rk_status contents_read(struct contents *contents, const struct settings *settings, size_t input,
                         rk_error *error)
 {
@@ -126,17 +159,13 @@ rk_status contents_read(struct contents *contents, const struct settings *settin
         (struct contents){.name = path && !is_standard_stream(*path) ? *path : "standard input"};
     TRY(read_profiles(&contents->profile, settings, path, path != NULL, error));
     rk_profile *profile = contents->profile;
-    TRY(rk_guess_inspect(profile, &settings->guess, &contents->truncated_share,
-                         contents->truncation_cause, sizeof contents->truncation_cause, error));
-    rk_status status = rk_filter(profile, &settings->filter, error);
-    if (status != RK_ERROR_MEMORY)
-        print_notes(settings, profile);
-    TRY(error_locate(error, status, contents->name));
+    TRY(error_locate(error, filter_and_inspect(contents, settings, error), contents->name));
 
     double whole = 0;
     for (size_t i = 0; i < rk_sample_count(profile); i++)
         whole += weight_of(profile, i);
     whole = fmax(whole, 1);
+    sum_truncated(contents, whole);
     return sum_threads(contents, whole) && sum_labels(contents, whole) ? RK_OK : fail_memory(error);
 }
 

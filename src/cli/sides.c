@@ -62,6 +62,10 @@ static rk_status add_run(struct sides *sides, char *path, struct item *item)
         TRY(read_run(&run, &alike, path, item, sides->error));
     }
     sides->runs.at[sides->runs.count++] = run;
+    if (rk_profile_is_differential(run))
+        return fail_with(sides->error, RK_ERROR_DATA,
+                         "%s: a differential cannot be one side of another",
+                         item ? buffer_text(&item->name) : path);
     return string_list_add(&sides->names, item ? buffer_span(&item->name) : span_of(path),
                            sides->error);
 }
@@ -73,7 +77,7 @@ static rk_status add_item(struct sides *sides, char *path, struct item *item)
     if (status == RK_OK)
         status = add_run(sides, path, item);
     else
-        *sides->error = item->fault;
+        error_set(sides->error, status, "%s: %s", buffer_text(&item->name), item->fault.message);
     if (status != RK_ERROR_NOT_PROFILE)
         return status;
     rk_error note;

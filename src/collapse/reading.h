@@ -23,7 +23,8 @@ struct reading {
 
     uint64_t line; /* The number of the line last taken. */
     struct damage damage;
-    id_vec frames;                  /* Pushed since the last stack was taken. */
+    bool has_frameless_threads; /* Its frames were understood, and some threads truly have none. */
+    id_vec frames;              /* Pushed since the last stack was taken. */
     struct recording_traits traits; /* A reader sets those that hold for its format. */
 
     struct text text;

@@ -55,11 +55,23 @@ static uint32_t mapping_of(struct pprof_locations *locations, const struct locat
     return module.file ? share_mapping(locations, module) : 0;
 }
 
+/* Whether a reader of the file would make up this very name again, so that it can be left out. */
+static bool has_default_name(const struct symbols *symbols, struct function function)
+{
+    struct span name = symbols_string(symbols, function.name);
+    struct span module = span_base_name(symbols_string(symbols, function.module));
+    if (!function.is_unsymbolized || function.system_name)
+        return function.is_unsymbolized && function.system_name == function.name;
+    return span_strip_prefix(&name, "[") && span_strip_suffix(&name, "]") &&
+           span_equal(name, module.size ? module : SPAN("unknown"));
+}
+
 static uint32_t function_of(struct pprof_locations *locations, location_id frame)
 {
     const struct symbols *symbols = &locations->profile->symbols;
     struct function function = symbols_function(symbols, symbols_location(symbols, frame).function);
-    struct span name = symbols_string(symbols, function.is_unsymbolized ? 0 : function.name);
+    struct span name =
+        symbols_string(symbols, has_default_name(symbols, function) ? 0 : function.name);
     if (locations->is_inlined[frame] && !function.system_name &&
         !span_is(name, PPROF_INLINED_SUFFIX) && span_strip_suffix(&name, PPROF_INLINED_SUFFIX))
         function.system_name = function.name;
@@ -80,7 +92,7 @@ static uint32_t function_of(struct pprof_locations *locations, location_id frame
 static bool is_unsymbolized(const struct symbols *symbols, const struct location *location)
 {
     struct function function = symbols_function(symbols, location->function);
-    return function.is_unsymbolized && !function.system_name && !function.file &&
+    return has_default_name(symbols, function) && !function.system_name && !function.file &&
            !function.start_line && !location->line && !location->column;
 }
 

@@ -5,13 +5,29 @@
 /* The list must leave room in a message for the input's name. */
 enum { LIST_SIZE = 500 };
 
+/* perf's root frames have "_" for each space, and people copy names from there. */
+static rk_status test_name(struct span name, const struct regex *regex, bool *matches,
+                           rk_error *error)
+{
+    TRY(regex_test(regex, name, matches, error));
+    if (*matches || !span_contains(name, " "))
+        return RK_OK;
+    struct buffer spelled = {0};
+    buffer_add(&spelled, name);
+    buffer_replace(&spelled, 0, ' ', '_');
+    rk_status status = spelled.failed ? fail_memory(error)
+                                      : regex_test(regex, buffer_span(&spelled), matches, error);
+    buffer_free(&spelled);
+    return status;
+}
+
 static rk_status test_lane(const rk_profile *profile, lane_id id, const struct regex *regex,
                            bool *matches, rk_error *error)
 {
     struct lane lane = timeline_lane(profile, id);
     *matches = false;
     if (lane.name)
-        TRY(regex_test(regex, profile_string(profile, lane.name), matches, error));
+        TRY(test_name(profile_string(profile, lane.name), regex, matches, error));
     int64_t number = lane.thread_id == NO_ID ? lane.process_id : lane.thread_id;
     if (*matches || number == NO_ID)
         return RK_OK;

@@ -145,10 +145,10 @@ rk_status settings_settle(struct settings *settings, rk_error *error)
     settings->collapse.keep_call_sites = repairs || settings->granularity != 0;
     /* Stored guesses give way to new ones if those are steered, or must treat two sides alike. */
     const rk_guess_options *guess = &settings->guess;
-    settings->collapse.keep_guesses = guess->mode == RK_REPAIR_AUTO && settings->command != DIFF &&
-                                      !guess->overlap && !guess->depth && guess->context < 0 &&
-                                      guess->confidence == 0 && !settings->repair_report &&
-                                      !settings->references.count;
+    settings->collapse.keep_guesses =
+        guess->mode == RK_REPAIR_AUTO && !(settings->command & (DIFF | INFO)) && !guess->overlap &&
+        !guess->depth && guess->context < 0 && guess->confidence == 0 && !settings->repair_report &&
+        !settings->references.count;
     settings->export.verbatim = settings->is_compat;
     settings->report.count_name = settings->layout.count_name;
     return RK_OK;

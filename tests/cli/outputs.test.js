@@ -167,3 +167,53 @@ test('Python drives the library through ctypes', { skip: !!process.env.REKINDLE_
   );
   assert.match(read(cwd, 'g.svg'), /<title>glow \(50 ms/);
 });
+
+test('info tells of truncation in a picture, in repaired pprof, and within a selection', () => {
+  const cwd = folder({ in: 'main;a;b;c;d 3\n[truncated];a;b;c;d;e 1\n' });
+  rekindle(['in', '-o', 'p.svg'], { cwd });
+  rekindle(['convert', '--repair', 'in', '-o', 'p.pb.gz'], { cwd });
+  const share = (...args) =>
+    JSON.parse(rekindle(['info', '--format=json', ...args], { cwd }).stdout).truncated_share;
+  assert.deepEqual([share('in'), share('p.svg'), share('p.pb.gz')], [0.25, 0.25, 0.25]);
+  assert.deepEqual([share('in', '--focus', 'e$'), share('in', '--ignore', 'e$')], [1, 0]);
+});
+
+test('perf text that stops at a line inside a stack is cut off, but a trimmed one is whole', () => {
+  const whole = Array.from(
+    { length: 30 },
+    (_, i) => `a b 1/1 ${i}.0: 5 cycles:\n\t1 f${i % 2} (/a)\n\t2 main (/a)\n\n`,
+  ).join('');
+  const header = 'a b 1/1 31.0: 5 cycles:\n';
+  const cwd = folder({
+    whole,
+    trimmed: whole.trimEnd(),
+    bare: whole + header,
+    cut: `${whole}${header}\t1 f0 (/a)\n`,
+  });
+  const gate = (after, status) =>
+    rekindle(['diff', 'whole', after, '--fail-on-total', '50'], { cwd, status });
+  gate('trimmed', 0);
+  for (const name of ['bare', 'cut']) assert.match(gate(name, 2).stderr, /cut off/);
+  assert.equal(
+    rekindle(['convert', '--thread', 'a_b', 'whole'], { cwd }).stdout,
+    'a_b;main;f0 75\na_b;main;f1 75\n',
+  );
+});
+
+test('a thread dump may have running threads without frames', () => {
+  const thread = (name, state, frames) =>
+    `"${name}" #1 prio=5 tid=0x1 nid=0x2 runnable\n   java.lang.Thread.State: ${state}\n${frames}\n`;
+  const dump =
+    thread('DestroyJavaVM', 'RUNNABLE', '') + thread('w', 'WAITING', '\tat a.B.c(B.java:1)\n');
+  assert.doesNotMatch(rekindle(['convert'], { input: dump }).stderr, /warning/);
+});
+
+test('made-up names of other formats survive pprof', () => {
+  const cwd = folder({ in: 'a 1 1.0: 1 cycles:\n\t1f [unknown] (/lib/x.so)\n\n' });
+  const options = ['--reader-option', 'addrs'];
+  rekindle(['convert', 'in', '-o', 'p.pb.gz', ...options], { cwd });
+  assert.equal(
+    rekindle(['convert', 'p.pb.gz'], { cwd }).stdout,
+    rekindle(['convert', 'in', ...options], { cwd }).stdout,
+  );
+});

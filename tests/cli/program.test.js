@@ -101,7 +101,8 @@ test('every text format reads the same as people save it', () => {
       .replace(/^\ufeff/, '')
       .replaceAll('\r', '');
     for (const [form, save] of Object.entries(forms)) {
-      if (format === 'rekindle' && (form === 'prompt' || form === 'blanks')) continue;
+      if (['rekindle', 'flame-svg'].includes(format) && (form === 'prompt' || form === 'blanks'))
+        continue;
       const cwd = folder({ 'mon café/a b.txt': save(clean) });
       const { stdout } = rekindle(['convert', 'mon café/a b.txt'], {
         cwd,
@@ -278,7 +279,7 @@ test('each limit is refused, under a cap on memory and time', () => {
     ['rekindle bomb', /expands past the limit/],
     ['rekindle --from xctrace entities', /entit/],
     ['gzip <good | gzip | gzip | gzip | gzip | rekindle', /compressed more than the limit/],
-    ['rekindle good --width 40000 --to png', /40000 by \d+ pixels.*lower --scale, --width/],
+    ['rekindle good --width 40000 --to png', /40000 by \d+ pixels.*lower --scale or --width/],
     ['rekindle good --nameattr /dev/zero', /larger than the limit of 64 MiB/],
   ];
   for (const [command, message, status = 2] of cases)

@@ -115,7 +115,7 @@ static void warn_of_missing_frames(const struct reading *reading)
         whole += weight;
         bare += lacks_frames(profile, profile->samples.at[id], no_stack) ? weight : 0;
     }
-    if (bare > whole / 2)
+    if (bare > whole / 2 && !reading->has_frameless_threads)
         reading_warn(reading,
                      "%d%% of its weight has no frames; it was recorded without stacks, or is a "
                      "form of %s that rekindle does not know; " OTHER_FORMAT,

@@ -147,6 +147,7 @@ void java_threads_add(struct java_threads *threads, const struct java_thread *th
     struct dump *dump = &threads->dump;
     struct reading *reading = dump->reading;
     struct span name = profile_string(reading->profile, thread->name);
+    reading->has_frameless_threads |= thread->frames.count > 0;
     if (!reading->options->keep_idle) {
         if (!is_running(thread, name)) {
             threads->hidden++;

@@ -238,6 +238,7 @@ uint64_t perf_parse_block(struct perf_parser *parser, const struct perf_style *s
         else
             parse_line(parser, line);
     }
+    parser->ends_unclosed = parser->is_in_sample;
     end_sample(parser);
     return parser->line;
 }

@@ -24,6 +24,7 @@ struct perf_parser {
     uint64_t line;
     bool is_in_sample;
     bool is_cut_off;
+    bool ends_unclosed; /* No blank line follows the block's last sample. */
     struct perf_header header;
     struct frame_cache *cache;
     size_t first_frame;

@@ -3,10 +3,13 @@
 #include "collapse/formats/perf/parse.h"
 #include "collapse/reader.h"
 
+enum { FEWEST_SAMPLES_TO_TELL = 20 };
+
 struct perf {
     struct reading *reading;
     struct perf_style style;
     struct perf_events events;
+    stack_id unclosed_stack; /* That of the last sample so far, if no blank line follows it. */
 };
 
 static uint64_t parse_block(void *worker, const void *shared, struct span block)
@@ -34,12 +37,44 @@ static rk_status commit_block(void *worker, void *shared)
         perf_events_add(&perf->events, column, parsed->values.at[record->first_value],
                         record->sample, &parser->origins.at[i]);
     }
+    bool is_unclosed = parser->ends_unclosed && parsed->records.count;
+    perf->unclosed_stack = is_unclosed ? vec_last(&parsed->records).sample.stack : EMPTY_STACK;
     return RK_OK;
 }
 
 static void release_worker(void *worker)
 {
     perf_parser_free(worker);
+}
+
+/* The entry of a stack's outermost call, which follows the thread's name. */
+static stack_id outermost_call(const struct stacks *stacks, stack_id stack)
+{
+    while (stacks_parent(stacks, stacks_parent(stacks, stack)) != EMPTY_STACK)
+        stack = stacks_parent(stacks, stack);
+    return stack;
+}
+
+/* perf ends each call chain with a blank line, but an editor may have removed the last one. So the
+ * text counts as cut only if its last stack also starts where no other does. */
+static bool ends_inside_stack(const struct perf *perf)
+{
+    const rk_profile *profile = perf->reading->profile;
+    const struct stacks *stacks = &profile->stacks;
+    if (!perf->unclosed_stack || profile->whole_records < FEWEST_SAMPLES_TO_TELL)
+        return false;
+    stack_id start = outermost_call(stacks, perf->unclosed_stack);
+    bool has_chains = false;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        stack_id stack = profile->samples.at[i].stack;
+        stack_id other = outermost_call(stacks, stack);
+        if (stack == perf->unclosed_stack)
+            continue;
+        if (other == start && stacks_parent(stacks, start) != EMPTY_STACK)
+            return false;
+        has_chains |= other != stack;
+    }
+    return has_chains;
 }
 
 static rk_status read_perf(struct reading *reading)
@@ -60,6 +95,10 @@ static rk_status read_perf(struct reading *reading)
     int threads = perf.style.inliner ? 1 : reading->options->threads;
     rk_status status = read_blocks(reading, &format, &perf, threads);
     perf_events_end(&perf.events);
+    if (status == RK_OK && !reading->profile->is_cut_off && ends_inside_stack(&perf)) {
+        reading->profile->is_cut_off = true;
+        reading_note(reading, "%s", "it ends in the middle of a stack, so it seems to be cut off");
+    }
     if (perf.style.inliner && binary_support_missing())
         reading_note(reading, "inlined functions are not shown: %s", binary_support_missing());
     profile_allocated(reading->profile, inliner_close(&inliner));
