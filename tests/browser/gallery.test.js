@@ -91,10 +91,11 @@ pageTest('a long gallery has pages, and Back returns to the one before', async (
   await page.goto(`${gallery({ 'in/a': 'm 1\n', ...Object.fromEntries(notes) })}index.html`);
   assert.equal(await count(page, 'article'), 500);
   await page.click('.pages:last-child a');
-  await page.waitForFunction(() => scrollY === 0);
+  await page.waitForFunction(() => document.querySelectorAll('article').length < 500 && !scrollY);
   assert.deepEqual((await texts(page, 'h3')).at(0), 'in/note1499');
   assert.equal(await count(page, 'article'), 21);
-  await page.goBack();
+  // In Firefox, page.goBack() waits for a navigation that a step within one document never reports.
+  await page.evaluate(() => history.back());
   await page.waitForFunction(() => document.querySelectorAll('article').length === 500);
 });
 
