@@ -21,7 +21,7 @@ static bool choose_runs(struct table *table, const struct catalog *catalog, size
     size_t *numbers = array_new(intern_count(&catalog->series), sizeof *numbers);
     bool has_memory = numbers != NULL;
     for (size_t i = 0; has_memory && i < catalog->listings.count; i++)
-        if (is_run_of(&catalog->listings.at[i], kind))
+        if (is_run_of(&catalog->listings.at[i], kind) && !catalog->listings.at[i].is_partial)
             has_memory = vec_push(&table->listings, &catalog->listings.at[i]);
     vec_sort(&table->listings, by_turn);
     for (size_t i = 0; has_memory && i < table->listings.count; i++) {

@@ -108,7 +108,7 @@ static void work(void *context)
 
 static rk_status draw_items(struct batch *batch, rk_error *error)
 {
-    const struct settings *settings = batch->site.settings;
+    const struct settings *settings = &batch->settings;
     struct source_options options = {settings->inputs.at, settings->inputs.count, settings->output,
                                      settings->shard, settings->shard_count};
     TRY(sources_init(&batch->sources, &options, error));

@@ -85,6 +85,7 @@ static rk_status add_listing(struct catalog *catalog, const char *stem, struct r
     };
     listing.samples = take_number(&run);
     listing.recorded = take_number(&run);
+    listing.is_partial = take_number(&run) > 0;
     catalog->failures += listing.status == LISTING_FAILED;
     return vec_push(&catalog->listings, listing) && !catalog->texts.failed ? RK_OK
                                                                            : fail_memory(error);

@@ -27,6 +27,7 @@ struct listing {
     uint64_t digest; /* Of its functions' own weights. */
     bool is_our_picture;
     bool is_run;
+    bool is_partial;
 
     /* Set by arrange_series(). */
     uint32_t series;

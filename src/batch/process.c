@@ -108,6 +108,8 @@ static rk_status refine_and_draw(struct work *work, rk_error *error)
 static rk_status draw_item(struct work *work, rk_error *error)
 {
     TRY(read_item(work, false, error));
+    if (is_replaced_recording(work->profile, span_of(work->summary.name)))
+        return fail_with(error, RK_ERROR_NOT_PROFILE, REPLACED_CAUSE);
     work->is_reading = false;
     TRY(facts_describe(&work->summary.facts, work->profile, error));
     TRY(refine_and_draw(work, error));

@@ -131,7 +131,7 @@ static rk_status finish(struct record *record, uint64_t files_hash, const struct
     add_number(text, facts->total, '\n');
     if (facts->is_run) {
         add_number(text, facts->run ? rk_runs_samples(facts->run, 0) : 0, ' ');
-        buffer_printf(text, "%jd", (intmax_t)facts->time);
+        buffer_printf(text, "%jd %d", (intmax_t)facts->time, facts->is_partial);
     }
     buffer_add_char(text, '\n');
     if (facts->is_run && facts->run)

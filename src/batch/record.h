@@ -20,7 +20,7 @@ enum field {
     FIELD_FORMAT,
     FIELD_MEASURE,
     FIELD_TOTAL,
-    FIELD_RUN, /* "SAMPLES TIME" if it can be part of a trend. Either is 0 if it is not known. */
+    FIELD_RUN, /* "SAMPLES TIME IS_PARTIAL", unless it is a differential. 0 is "not known". */
     FIELD_COUNT
 };
 

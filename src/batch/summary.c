@@ -11,6 +11,9 @@ static char *copy_of(const char *text)
     return strndup(text, strlen(text));
 }
 
+/* The share of skipped records at which the gate, too, refuses a run. */
+#define MOST_DAMAGE 0.005
+
 rk_status facts_describe(struct facts *facts, const rk_profile *profile, rk_error *error)
 {
     facts->format = rk_profile_format(profile);
@@ -18,6 +21,7 @@ rk_status facts_describe(struct facts *facts, const rk_profile *profile, rk_erro
     facts->measure = copy_of(rk_profile_measure(profile));
     facts->time = rk_profile_time(profile) / NANOSECONDS_PER_SECOND;
     facts->is_run = !rk_profile_is_differential(profile);
+    facts->is_partial = rk_profile_is_cut_off(profile) || rk_profile_damage(profile) > MOST_DAMAGE;
     return facts->unit && facts->measure ? RK_OK : fail_memory(error);
 }
 

@@ -18,8 +18,9 @@ struct facts {
     const char *format;
     char *unit;
     char *measure;
-    int64_t time; /* Seconds since 1970, or 0. */
-    bool is_run;  /* It is no differential, so it can be merged, and be part of a trend. */
+    int64_t time;    /* Seconds since 1970, or 0. */
+    bool is_run;     /* It is no differential, so it can be merged, and be part of a trend. */
+    bool is_partial; /* Too much of it is missing for a trend. */
 
     double total;
     rk_runs *run; /* NULL if the filters left nothing. */

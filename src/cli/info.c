@@ -93,7 +93,9 @@ static void write_threads(struct buffer *text, const struct contents *contents, 
         add_name(text, thread->name);
         if (id >= 0)
             buffer_printf(text, *thread->name ? " (%jd)" : "thread %jd", (intmax_t)id);
-        else if (!*thread->name)
+        if (!*thread->name && thread->thread_id >= 0 && thread->process_id >= 0)
+            buffer_printf(text, " of process %jd", (intmax_t)thread->process_id);
+        if (!*thread->name && id < 0)
             buffer_add_text(text, "[unnamed]");
     }
     if (contents->threads.count > rows)

@@ -30,7 +30,9 @@ static rk_status add_output(struct destinations *destinations, struct settings *
                             const char *path, unsigned kinds, rk_error *error)
 {
     const struct target *target = NULL;
-    TRY(choose_target(&target, settings->to, path, kinds, error));
+    /* Among several outputs, --to is for those whose names do not say. */
+    bool is_named = settings->outputs.count > 1 && has_known_ending(path);
+    TRY(choose_target(&target, is_named ? NULL : settings->to, path, kinds, error));
     bool is_for_programs = is_pprof(target) || target->kind == TARGET_IMAGE;
     if (is_standard_stream(path) && is_for_programs && !settings->is_compat &&
         isatty(STDOUT_FILENO))

@@ -10,6 +10,7 @@ struct sides {
     const struct settings *settings;
     VEC(rk_profile *) runs; /* BEFORE's, and then AFTER's. */
     string_list names;      /* For each run. */
+    string_list strays;     /* The files among the runs that are no profiles. */
     size_t before_count;
     rk_error *error;
 };
@@ -55,6 +56,13 @@ static rk_status add_run(struct sides *sides, char *path, struct item *item)
     if (!vec_reserve(&sides->runs, sides->runs.count + 1))
         return fail_memory(sides->error);
     TRY(read_run(&run, sides->settings, path, item, sides->error));
+    if (item && is_replaced_recording(run, buffer_span(&item->name))) {
+        rk_error note;
+        error_set(&note, RK_OK, "%s: " REPLACED_CAUSE, buffer_text(&item->name));
+        print_note(sides->settings, note.message);
+        rk_profile_free(run);
+        return RK_OK;
+    }
     struct settings alike = *sides->settings;
     alike.collapse.sample_type = type_to_match(sides, run);
     if (alike.collapse.sample_type && (item || is_regular_file(path))) {
@@ -84,6 +92,28 @@ static rk_status add_item(struct sides *sides, char *path, struct item *item)
     error_set(&note, RK_OK, "%s is no profile, so it is not one of the runs",
               buffer_text(&item->name));
     print_note(sides->settings, note.message);
+    return string_list_add(&sides->strays, buffer_span(&item->name), sides->error);
+}
+
+static struct span ending_of(const char *path)
+{
+    struct span name = span_base_name(span_of(path));
+    return span_from(name, span_find_last(name, "."));
+}
+
+/* A run that crashed may leave its message where its profile should be. A gate must not pass on
+ * the runs that are left. */
+static rk_status refuse_failed_runs(const struct sides *sides)
+{
+    const struct settings *settings = sides->settings;
+    bool has_gate = settings->report.gate > 0 || settings->total_gate > 0;
+    for (size_t i = 0; has_gate && i < sides->strays.count; i++)
+        for (size_t run = 0; run < sides->names.count; run++)
+            if (span_equal(ending_of(sides->strays.at[i]), ending_of(sides->names.at[run])))
+                return fail_with(
+                    sides->error, RK_ERROR_DATA,
+                    "%s: it is named like the runs, but is no profile, so a run may have failed",
+                    sides->strays.at[i]);
     return RK_OK;
 }
 
@@ -133,6 +163,7 @@ static rk_status read_and_join(struct sides *sides)
     TRY(add_side(sides, settings->inputs.at[0]));
     sides->before_count = sides->runs.count;
     TRY(add_side(sides, settings->inputs.at[1]));
+    TRY(refuse_failed_runs(sides));
     if (!settings->is_compat)
         TRY(rk_profiles_match_names(sides->runs.at, sides->runs.count, sides->error));
     return join_runs(sides);
@@ -149,5 +180,6 @@ rk_status read_differential(rk_profile **differential, const struct settings *se
             rk_profile_free(sides.runs.at[i]);
     vec_free(&sides.runs);
     string_list_free(&sides.names);
+    string_list_free(&sides.strays);
     return status;
 }

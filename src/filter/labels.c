@@ -22,12 +22,28 @@ static bool has_label(const rk_profile *profile, struct labels labels, struct sp
     return false;
 }
 
+static bool is_key_of_any(const rk_profile *profile, const char *key)
+{
+    for (labels_id set = 1; set < intern_count(&profile->label_sets); set++) {
+        struct labels labels = profile_labels(profile, set);
+        for (size_t i = 0; i < labels.count; i++)
+            if (span_is(profile_string(profile, labels.at[i].key), key))
+                return true;
+    }
+    return false;
+}
+
 bool label_rules_init(struct label_rules *rules, rk_profile *profile,
                       const rk_filter_options *options)
 {
     *rules = (struct label_rules){.profile = profile, .options = options};
     while (options->label_roots && options->label_roots[rules->root_count])
         rules->root_count++;
+    for (uint32_t i = 0; i < rules->root_count; i++)
+        if (!is_key_of_any(profile, options->label_roots[i]))
+            profile_note(profile,
+                         "--label-root %s: no sample has such a label; 'rekindle info' lists them",
+                         options->label_roots[i]);
     rules->roots = array_new(intern_count(&profile->label_sets), sizeof *rules->roots);
     return rules->roots;
 }

@@ -120,14 +120,17 @@ static void narrow_extent(const struct selection *selection)
     timeline->extent = (struct interval){start, MAX(end - start, 0)};
 }
 
-static bool has_weight(const struct selection *selection)
+/* Which sides have any weight, among the samples that `is_selected` has or, if it is NULL, all. */
+static unsigned sides_with_weight(const rk_profile *profile, const bool *is_selected)
 {
-    for (sample_id id = 0; id < selection->profile->samples.count; id++) {
-        struct weights weights = profile_weights(selection->profile, id);
-        if (selection->is_selected[id] && (weights.weight || weights.baseline))
-            return true;
+    unsigned sides = 0;
+    for (sample_id id = 0; id < profile->samples.count; id++) {
+        struct weights weights = profile_weights(profile, id);
+        if (!is_selected || is_selected[id])
+            sides |= (weights.baseline ? 1U << SIDE_BEFORE : 0) |
+                     (weights.weight ? 1U << SIDE_AFTER : 0);
     }
-    return false;
+    return sides;
 }
 
 static rk_status fail_empty(const struct selection *selection, rk_error *error)
@@ -166,6 +169,7 @@ static rk_status apply_selection(struct selection *selection, rk_error *error)
 {
     rk_profile *profile = selection->profile;
     const rk_filter_options *options = selection->options;
+    unsigned all_sides = sides_with_weight(profile, NULL);
     if (options->time) {
         TRY(time_range_parse(&selection->range, options->time, error));
         TRY(check_times(profile, error));
@@ -182,8 +186,16 @@ static rk_status apply_selection(struct selection *selection, rk_error *error)
             selection->is_selected[id] = has_lane(selection, profile->samples.at[id].lane);
     }
     TRY(profile_check(profile, error));
-    if (!has_weight(selection))
+    unsigned sides = sides_with_weight(profile, selection->is_selected);
+    if (!sides)
         return fail_empty(selection, error);
+    if (sides != all_sides && profile->baseline != NO_COLUMN)
+        return fail_with(error, RK_ERROR_EMPTY, "%s leaves nothing of %s%s",
+                         options->time ? "--time" : "--thread",
+                         sides == 1U << SIDE_AFTER ? "BEFORE" : "AFTER",
+                         selection->is_chosen
+                             ? "; ids differ from run to run, and 'rekindle info' lists the threads"
+                             : "");
     if (options->time)
         narrow_extent(selection);
     return RK_OK;

@@ -33,7 +33,7 @@ static rk_status test_lane(const rk_profile *profile, lane_id id, const struct r
         return RK_OK;
     char digits[24];
     snprintf(digits, sizeof digits, "%jd", (intmax_t)number);
-    return regex_test(regex, span_of(digits), matches, error);
+    return regex_test_whole(regex, span_of(digits), matches, error);
 }
 
 static rk_status fail_unmatched(const rk_profile *profile, const char *pattern, rk_error *error)

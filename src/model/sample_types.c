@@ -32,6 +32,12 @@ const char *rk_profile_measure(const rk_profile *profile)
     return measure_of(profile, profile->weight);
 }
 
+static bool is_unnamed_count(const rk_profile *profile)
+{
+    return !strcmp(rk_profile_sample_type(profile), "samples") &&
+           !strcmp(rk_profile_unit(profile), "samples");
+}
+
 bool sample_types_match(const rk_profile *a, int column_of_a, const rk_profile *b, int column_of_b)
 {
     const struct unit *first = unit_of(a, column_of_a);
@@ -39,6 +45,10 @@ bool sample_types_match(const rk_profile *a, int column_of_a, const rk_profile *
     bool units_convert = first && second ? first->quantity == second->quantity
                                          : !strcmp(profile_column_unit(a, column_of_a),
                                                    profile_column_unit(b, column_of_b));
+    /* Folded text does not say what it sampled, so its weights match any count of samples. */
+    bool are_weights = column_of_a == a->weight && column_of_b == b->weight;
+    if (units_convert && are_weights && (is_unnamed_count(a) || is_unnamed_count(b)))
+        return true;
     return units_convert && !strcmp(measure_of(a, column_of_a), measure_of(b, column_of_b));
 }
 

@@ -68,6 +68,11 @@ static rk_status read_like(rk_profile **profile, const rk_profile *first,
     return read_profile(profile, &alike, path, error);
 }
 
+bool is_replaced_recording(const rk_profile *profile, struct span name)
+{
+    return strcmp(rk_profile_format(profile), "perf-data") == 0 && span_ends(name, ".old");
+}
+
 rk_status absorb_profile(rk_profile **sum, rk_profile *profile, const char *name, rk_error *error)
 {
     if (!*sum) {
@@ -86,9 +91,9 @@ static rk_status add_profile(rk_profile **sum, const struct settings *settings, 
 {
     rk_profile *profile = NULL;
     rk_status status = read_like(&profile, *sum, settings, path, error);
-    bool adds_nothing =
-        status == RK_ERROR_EMPTY || (status == RK_ERROR_DATA && settings->is_compat &&
-                                     settings->command == RENDER && !settings->collapse.strict);
+    bool adds_nothing = (status == RK_ERROR_EMPTY && !settings->collapse.strict) ||
+                        (status == RK_ERROR_DATA && settings->is_compat &&
+                         settings->command == RENDER && !settings->collapse.strict);
     if (adds_nothing && (*sum || !is_last)) {
         print_note(settings, error->message);
         return RK_OK;

@@ -50,6 +50,14 @@ static bool has_ending(const char *path, struct span endings)
     return false;
 }
 
+bool has_known_ending(const char *path)
+{
+    for (const struct target *target = TARGETS; target->name; target++)
+        if (has_ending(path, span_of(target->endings)))
+            return true;
+    return false;
+}
+
 rk_status choose_target(const struct target **target, const char *to, const char *path,
                         unsigned kinds, rk_error *error)
 {

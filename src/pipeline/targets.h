@@ -27,6 +27,8 @@ rk_status target_named(const struct target **target, struct span name, unsigned 
 rk_status choose_target(const struct target **target, const char *to, const char *path,
                         unsigned kinds, rk_error *error);
 
+bool has_known_ending(const char *path);
+
 /* Whether images of this format can hold their profile. */
 bool target_can_embed(const struct target *target);
 

@@ -86,6 +86,18 @@ rk_status regex_test(const struct regex *regex, struct span subject, bool *match
     return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
 }
 
+rk_status regex_test_whole(const struct regex *regex, struct span subject, bool *matched,
+                           rk_error *error)
+{
+    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+    int code = match ? pcre2_match(regex->code, (PCRE2_SPTR)subject.at, subject.size, 0,
+                                   PCRE2_ANCHORED | PCRE2_ENDANCHORED, match, NULL)
+                     : PCRE2_ERROR_NOMEMORY;
+    pcre2_match_data_free(match);
+    *matched = code >= 0;
+    return code >= 0 || code == PCRE2_ERROR_NOMATCH ? RK_OK : fail_pcre(regex, code, error);
+}
+
 rk_status regex_first_group(const struct regex *regex, struct span subject, struct span *group,
                             rk_error *error)
 {

@@ -14,6 +14,10 @@ void regex_free(struct regex *regex);
 rk_status regex_test(const struct regex *regex, struct span subject, bool *matched,
                      rk_error *error);
 
+/* The same for a match of all of the subject. */
+rk_status regex_test_whole(const struct regex *regex, struct span subject, bool *matched,
+                           rk_error *error);
+
 /* Lends the first group that took part in the first match, or the whole match if none did. Without
  * a match, `group->at` is NULL. */
 rk_status regex_first_group(const struct regex *regex, struct span subject, struct span *group,

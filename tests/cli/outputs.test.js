@@ -217,3 +217,82 @@ test('made-up names of other formats survive pprof', () => {
     rekindle(['convert', 'in', ...options], { cwd }).stdout,
   );
 });
+
+test("perf's events add up only where they cannot count one thing twice", () => {
+  const text = (...events) =>
+    events.map((event, i) => `a 1 1.${i}: ${2 ** i} ${event}:\n\t1 f (/a)\n\n`).join('');
+  const totals = (input, ...args) =>
+    JSON.parse(rekindle(['info', '--format=json', ...args], { input }).stdout)
+      .sample_types.map(({ name, total }) => `${name} ${total}`)
+      .join();
+  assert.equal(totals(text('cycles:u', 'cycles:k')), 'samples 2,cycles 3');
+  assert.equal(totals(text('cpu_core/cycles/', 'cpu_atom/cycles/')), 'samples 2,cycles 3');
+  assert.equal(totals(text('cycles', 'cycles:u', 'cycles')), 'samples 2,cycles 5,cycles:u 2');
+  assert.equal(
+    totals(text('cycles:u', 'cycles'), '--sample-type', 'cycles'),
+    'samples 1,cycles:u 1,cycles 2',
+  );
+});
+
+test('a gate takes neither replaced recordings nor the messages of crashed runs for runs', () => {
+  const golden = path.join(root, 'golden/formats/perf-data');
+  const data = fs.readFileSync(
+    path.join(
+      golden,
+      fs.readdirSync(golden).find((name) => !name.endsWith('.expected')),
+    ),
+  );
+  const cwd = folder({
+    'a/1.data': data,
+    'b/1.data': data,
+    'b/1.data.old': data,
+    'b/log.txt': 'done.\n',
+  });
+  const gate = (status) => rekindle(['diff', 'a', 'b', '--fail-on-total', '5'], { cwd, status });
+  assert.match(gate(0).stderr, /1\.data\.old: .* replaced/);
+  fs.writeFileSync(path.join(cwd, 'b/2.data'), 'Segmentation fault\n');
+  assert.match(gate(2).stderr, /2\.data: it is named like the runs/);
+});
+
+test('a selection that empties one side of a differential is an error', () => {
+  const cwd = folder({ a: PERF, b: PERF.replaceAll('7/8', '7/9') });
+  assert.match(
+    rekindle(['diff', 'a', 'b', '--thread', '8', '--format=text'], { cwd, status: 2 }).stderr,
+    /nothing of AFTER/,
+  );
+});
+
+test('folded text compares with the count of samples that it was made from', () => {
+  const cwd = folder({ perf: PERF.replaceAll('5 cycles', 'cycles') });
+  rekindle(['convert', 'perf', '-o', 'p.folded'], { cwd });
+  assert.match(
+    rekindle(['diff', 'p.folded', 'perf', '--fail-on-total', '1'], { cwd }).stdout,
+    /passed/,
+  );
+});
+
+test('nights that are cut off are no speed-up', () => {
+  const night = (count) =>
+    Array.from({ length: count }, (_, i) => sample('a 1/1', `${i}.0`, `f${i % 2}`)).join('');
+  const files = (last) =>
+    Object.fromEntries(
+      [1, 2, 3, 4, 5, 6, 7, 8].map((n) => [`in/${n}`, n < 6 ? night(2000) : last]),
+    );
+  const changes = (last) => {
+    const cwd = folder(files(last));
+    rekindle(['batch', 'in', '-o', 'out'], { cwd });
+    return JSON.parse(read(cwd, 'out/manifest.json')).changes.length;
+  };
+  assert.deepEqual([changes(night(800)), changes(night(800).slice(0, -6))], [1, 0]);
+});
+
+test('what could go unnoticed gets a note', () => {
+  assert.match(
+    rekindle(['top'], { input: `${input}# x;y 5\n` }).stderr,
+    /taken for comments \(1\)/,
+  );
+  assert.match(
+    rekindle(['top', '--label-root', 'k'], { input }).stderr,
+    /no sample has such a label/,
+  );
+});

@@ -185,6 +185,8 @@ TEST(a_selection_that_cannot_be_made_says_why)
     assert_fails(PERF, FILTER_WITH(.time = "1m..60s"), "ends no later than it starts");
     assert_fails(PERF, FILTER_WITH(.threads = LIST("kiln", "stove")),
                  "--thread 'stove' matches no thread; there are: kiln (1), oven (2)");
+    assert_fails(PERF_SAMPLE("a 12/12", "1.0", "f"), FILTER_WITH(.threads = LIST("2")),
+                 "matches no thread");
     assert_fails("a 1\n", FILTER_WITH(.time = "1s.."), "has no times");
     assert_fails("a 1\n", FILTER_WITH(.threads = LIST("a")), "names no threads");
 }

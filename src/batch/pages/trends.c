@@ -31,9 +31,11 @@ static void add_opening(struct buffer *html, const struct analysis *analysis)
         bool was_searched = false;
         for (size_t i = 0; i < analysis->tables.count; i++)
             was_searched |= has_long_series(&analysis->tables.at[i]);
-        buffer_printf(html, "<h1>%s</h1>\n",
-                      was_searched ? "No function changed beyond its variation from run to run."
-                                   : "There are too few profiles in a series to find a change.");
+        buffer_printf(
+            html, "<h1>%s</h1>\n",
+            was_searched
+                ? "No change was found. With few runs or samples, only a large one would be."
+                : "There are too few profiles in a series to find a change.");
         return;
     }
     buffer_add_text(html, "<ol id=\"findings\">\n");
@@ -73,14 +75,15 @@ static void add_scopes(struct buffer *html, const struct analysis *analysis)
     size_t left_out = analysis->catalog->failures;
     for (size_t i = 0; i < analysis->catalog->listings.count; i++) {
         const struct listing *listing = &analysis->catalog->listings.at[i];
-        left_out += listing->status == LISTING_DRAWN && !listing->is_run;
+        left_out += listing->status == LISTING_DRAWN && (!listing->is_run || listing->is_partial);
     }
     for (size_t i = 0; i < analysis->tables.count; i++)
         if (analysis->tables.at[i].listings.count)
             add_scope(html, &analysis->tables.at[i]);
     if (left_out)
         buffer_printf(html,
-                      "<p class=\"note\">Profiles left out, having failed, being differentials or "
+                      "<p class=\"note\">Profiles left out, having failed, being cut off or "
+                      "damaged, being differentials or "
                       "lacking stored functions: %zu.</p>\n",
                       left_out);
     buffer_add_text(html, "<nav><a href=\"" INDEX_FILE "\">Gallery</a> <a href=\"" FUNCTIONS_FILE

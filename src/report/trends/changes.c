@@ -12,6 +12,10 @@
 /* Once a step is known, a series needs only this score at the same time to count as affected. */
 #define FOLLOWING_SCORE 2.5
 
+/* The total matters more than any one function, so it gets this part of the chance of a false step.
+ */
+#define WHOLE_PART 0.3
+
 /* A change is tried at the times of this many of the strongest steps. */
 enum { MOST_TRIES = 8 };
 
@@ -133,13 +137,15 @@ static bool search_tracks(finding_vec *changes, struct history *history)
 {
     /* A function's total mostly repeats an own weight or another total, and is no new test. */
     size_t functions = history->tracks.count / 2;
-    double tests = (double)(functions + 1) * (double)MAX(history->column_count, 1);
+    double times = (double)MAX(history->column_count, 1);
     struct search search = {.history = history,
                             .scores = array_new(history->column_count, sizeof(double)),
                             .is_tried = array_new(history->column_count, sizeof(bool))};
     bool has_memory = search.scores && search.is_tried && size_runs(history) &&
-                      steps_init(&search.steps, history, FALSE_ALARM_RATE / tests) &&
+                      steps_init(&search.steps, history, WHOLE_PART * FALSE_ALARM_RATE / times) &&
                       search_track(&search, changes, &history->whole);
+    search.steps.false_alarm_rate =
+        (1 - WHOLE_PART) * FALSE_ALARM_RATE / (times * (double)MAX(functions, 1));
     for (size_t i = 0; has_memory && i < history->tracks.count; i++)
         has_memory = search_track(&search, changes, &history->tracks.at[i]);
     steps_free(&search.steps);

@@ -17,8 +17,9 @@ struct folded {
     size_t counts;   /* On each line. */
     bool has_header; /* Of sample types, as pprofutils writes. Only then are negatives legal. */
     enum austin_mode austin;
-    bool may_be_pairs;    /* At the start. */
-    struct reading pairs; /* The other reading. It has a profile while it is still possible. */
+    uint64_t stack_comments; /* Comments that would also pass for stacks. */
+    bool may_be_pairs;       /* At the start. */
+    struct reading pairs;    /* The other reading. It has a profile while it is still possible. */
 };
 
 /* A worker's part in one of the two readings. */
@@ -31,6 +32,7 @@ struct worker {
     struct part lines;
     struct part pairs;
     bool saw_single_count;
+    uint64_t stack_comments;
 };
 
 /* The line without its padding, and empty if it holds no data. */
@@ -109,6 +111,12 @@ static bool has_two_counts(struct span line)
     return !parse_count(span_take_last_word(&line), false, &count) && line.size;
 }
 
+static bool resembles_stack(struct span comment)
+{
+    struct decimal count;
+    return !decimal_parse(span_take_last_word(&comment), &count) && span_contains(comment, ";");
+}
+
 static uint64_t parse_block(void *state, const void *shared, struct span block)
 {
     struct worker *worker = state;
@@ -117,8 +125,10 @@ static uint64_t parse_block(void *state, const void *shared, struct span block)
     parsed_clear(&worker->pairs.parsed);
     uint64_t number = 0;
     while (block.size) {
-        struct span line = content_of(span_take(&block, '\n'));
+        struct span whole = span_take(&block, '\n');
+        struct span line = content_of(whole);
         number++;
+        worker->stack_comments += !line.size && resembles_stack(whole);
         if (!line.size || (folded->has_header && is_header(line)) ||
             !parse_line(&worker->lines, line, number, folded->counts, folded) ||
             !folded->may_be_pairs || worker->saw_single_count)
@@ -150,6 +160,8 @@ static rk_status commit_block(void *state, void *shared)
 {
     struct worker *worker = state;
     struct folded *folded = shared;
+    folded->stack_comments += worker->stack_comments;
+    worker->stack_comments = 0;
     if (worker->saw_single_count) {
         rk_profile_free(folded->pairs.profile);
         folded->pairs.profile = NULL;
@@ -273,6 +285,11 @@ static rk_status read_folded(struct reading *reading)
     }
     if (status == RK_OK)
         settle_columns(&folded, reading->profile);
+    if (folded.stack_comments && !reading->options->format)
+        reading_note(reading,
+                     "lines that look like stacks, but start with \"# \", were taken for comments "
+                     "(%ju); a ';' before one keeps it",
+                     (uintmax_t)folded.stack_comments);
     if (status == RK_OK && !reading->options->format)
         doubt_flat_text(reading);
     return status;

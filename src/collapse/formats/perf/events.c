@@ -35,6 +35,59 @@ static struct span family_of(struct span event)
     return event;
 }
 
+/* Which of some alternatives, such as "ukh", an event's modifiers count. Naming none counts all. */
+static unsigned chosen_among(struct span event, const char *alternatives)
+{
+    size_t start = event.size;
+    while (start && is_modifier(event.at[start - 1]))
+        start--;
+    bool has_modifiers = start && (event.at[start - 1] == ':' || event.at[start - 1] == '/');
+    unsigned chosen = 0;
+    for (size_t i = 0; has_modifiers && alternatives[i]; i++)
+        chosen |= memchr(event.at + start, alternatives[i], event.size - start) ? 1U << i : 0;
+    return chosen ? chosen : ~0U;
+}
+
+/* Whether two spellings of an event can count the same thing, as "cycles" and "cycles:u" do. */
+static bool spellings_overlap(struct span a, struct span b)
+{
+    struct span first = span_head(a, span_find(a, "/"));
+    struct span second = span_head(b, span_find(b, "/"));
+    if ((is_core_unit(first) || is_core_unit(second)) && !span_equal(first, second))
+        return false;
+    return (chosen_among(a, "ukh") & chosen_among(b, "ukh")) &&
+           (chosen_among(a, "GH") & chosen_among(b, "GH"));
+}
+
+/* A plain event owns its family's name, even if a modified one has taken that before it came. */
+static void yield_name(struct perf_events *events, const struct event_spelling *earlier)
+{
+    rk_profile *profile = events->reading->profile;
+    profile->columns.at[earlier->column].name = earlier->text;
+    if (events->wanted.size && profile->weight == earlier->column) {
+        struct column *counts = &profile->columns.at[COUNTS_COLUMN];
+        counts->values.count = counts->step_values.count = 0;
+    }
+}
+
+/* A new spelling is added to its family's sample type, unless that would count something twice. */
+static struct span name_for(struct perf_events *events, struct span event)
+{
+    rk_profile *profile = events->reading->profile;
+    struct span family = family_of(event);
+    int column = profile_find_column(profile, family);
+    for (size_t i = 0; i < events->spellings.count; i++) {
+        const struct event_spelling *earlier = &events->spellings.at[i];
+        if (earlier->column != column ||
+            !spellings_overlap(profile_string(profile, earlier->text), event))
+            continue;
+        if (span_equal(event, family))
+            yield_name(events, earlier);
+        return event;
+    }
+    return span_equal(event, events->wanted) ? event : family;
+}
+
 void perf_events_begin(struct perf_events *events, struct reading *reading)
 {
     *events = (struct perf_events){.reading = reading};
@@ -54,8 +107,12 @@ void perf_events_begin(struct perf_events *events, struct reading *reading)
 int perf_events_column(struct perf_events *events, struct span event, bool has_periods)
 {
     rk_profile *profile = events->reading->profile;
+    string_id text = symbols_add_string(&profile->symbols, event);
+    for (size_t i = 0; i < events->spellings.count; i++)
+        if (events->spellings.at[i].text == text)
+            return events->spellings.at[i].column;
     struct span family = family_of(event);
-    struct span name = span_equal(event, events->wanted) ? event : family;
+    struct span name = name_for(events, event);
     if (!name.size)
         name = SPAN("period");
     struct span counter = span_take(&family, '/'); /* As in "cpu-clock/freq=99/". */
@@ -69,6 +126,7 @@ int perf_events_column(struct perf_events *events, struct span event, bool has_p
     if (events->wanted.size ? span_equal(name, events->wanted)
                             : (uint64_t)column == events->wanted_column)
         profile->weight = column;
+    profile_allocated(profile, vec_push(&events->spellings, (struct event_spelling){text, column}));
     if (profile_allocated(profile, vec_extend(&events->columns, profile->columns.count)) &&
         profile->fault == RK_OK) {
         events->columns.at[column].is_time = is_time;
@@ -133,4 +191,5 @@ void perf_events_end(struct perf_events *events)
                      buffer_text(&others));
     buffer_free(&others);
     vec_free(&events->columns);
+    vec_free(&events->spellings);
 }

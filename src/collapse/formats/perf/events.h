@@ -11,11 +11,18 @@ struct event_column {
     bool is_off_cpu; /* Its samples are taken when a wait ends. */
 };
 
+/* One way in which the recording spells an event, such as "cpu_atom/cycles/u". */
+struct event_spelling {
+    string_id text;
+    int column;
+};
+
 struct perf_events {
     struct reading *reading;
     struct span wanted;     /* The event that the user named, if any. */
     uint64_t wanted_column; /* If none: the one whose samples are counted and charted. */
     VEC(struct event_column) columns;
+    VEC(struct event_spelling) spellings;
     int64_t latest_time;
 };
 

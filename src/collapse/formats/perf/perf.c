@@ -37,8 +37,9 @@ static rk_status commit_block(void *worker, void *shared)
         perf_events_add(&perf->events, column, parsed->values.at[record->first_value],
                         record->sample, &parser->origins.at[i]);
     }
-    bool is_unclosed = parser->ends_unclosed && parsed->records.count;
-    perf->unclosed_stack = is_unclosed ? vec_last(&parsed->records).sample.stack : EMPTY_STACK;
+    if (parsed->records.count)
+        perf->unclosed_stack =
+            parser->ends_unclosed ? vec_last(&parsed->records).sample.stack : EMPTY_STACK;
     return RK_OK;
 }
 
