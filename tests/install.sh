@@ -24,6 +24,8 @@ use_installation() {
     out=$(mktemp -d -p "$work")
     "$prefix/bin/rekindle" "$top/examples/profiles/clang.perf.txt.gz" -o "$out/clang.svg"
     grep -q guessed "$out/clang.svg"
+    "$prefix/bin/rekindle" -q "$top/golden/formats/perf-data/frame-pointers.data" | grep '<title>kiln ' >/dev/null
+    "$prefix/bin/rekindle" -q "$top/golden/formats/jfr/kiln.jfr" | grep '<title>Kiln\.' >/dev/null
     echo 'a;b 1' | perl "$prefix/libexec/rekindle/flamegraph.pl" | grep 'b (1 samples' >/dev/null
     compgen -G "$prefix/share/man/man1/rekindle.1*" >/dev/null || [ "$prefix" = /usr ]
     test -f "$prefix/share/bash-completion/completions/rekindle"
@@ -45,7 +47,7 @@ use_installation() {
 use_installation "$work/prefix"
 
 package=$(echo "$work"/package/*.deb)
-for library in libarchive libcairo2 libpcre2 libprotobuf-c libxml2 libyajl2 zlib1g; do
+for library in libarchive libcairo2 libdw1 libelf1 libzstd1 libpcre2 libprotobuf-c libxml2 libyajl2 zlib1g; do
     dpkg-deb --field "$package" Depends | grep -q $library
 done
 trap 'as_root dpkg --purge rekindle >/dev/null; rm -rf "$work"' EXIT

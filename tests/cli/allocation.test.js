@@ -12,6 +12,7 @@ const COMMANDS = [
   'diff in/a in/a --repair=off --watch m --fail-on-regression 1 -o out/d.folded',
   'in/a --flamechart --repair=off --search m --colors module -o out/a.svg -o out/b.svg',
   'info in/a in/a --rows 1 --rows 2 -o out/a.json',
+  'diff in in --repair=off --fail-on-total 1 -o out/d.md',
   'batch in -o out --merge --threads 1 --repair=off',
 ];
 
