@@ -5,8 +5,6 @@
 
 #include <unistd.h>
 
-#define COLOR_MAP_FILE "palette.map"
-
 /* Shards may share the folder, and each draws its own pictures. */
 static const char *copy_path(const struct site *site, struct buffer *path)
 {
@@ -35,7 +33,7 @@ rk_status check_colors(struct site *site, rk_error *error)
     struct buffer map = {0};
     const char *place = copy_path(site, &path);
     site->has_stale_colors = read_small_file(place, &copy, NULL) != RK_OK ||
-                             read_small_file(COLOR_MAP_FILE, &map, NULL) != RK_OK ||
+                             read_small_file(COLOR_MAP_PATH, &map, NULL) != RK_OK ||
                              !has_every_line(buffer_span(&map), buffer_span(&copy));
     /* If this run is killed, the next must not trust the mixture that it leaves. */
     if (site->has_stale_colors)
@@ -49,11 +47,11 @@ rk_status check_colors(struct site *site, rk_error *error)
 
 rk_status remember_colors(const struct site *site, rk_error *error)
 {
-    if (!site->settings->keeps_colors || access(COLOR_MAP_FILE, F_OK) != 0)
+    if (!site->settings->keeps_colors || access(COLOR_MAP_PATH, F_OK) != 0)
         return RK_OK;
     struct buffer path = {0};
     struct buffer map = {0};
-    rk_status status = read_small_file(COLOR_MAP_FILE, &map, error);
+    rk_status status = read_small_file(COLOR_MAP_PATH, &map, error);
     if (status == RK_OK)
         status = write_output(copy_path(site, &path), write_buffer, &map, error);
     buffer_free(&path);

@@ -6,8 +6,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define COLOR_MAP_PATH "palette.map"
-
 /* To users this is one more palette, but it goes by the whole tree and not by rules. */
 #define BY_MODULE "module"
 

@@ -4,6 +4,9 @@
 
 #include "pipeline/settings.h"
 
+/* Where --cp keeps colours from run to run. */
+#define COLOR_MAP_PATH "palette.map"
+
 /* What a picture takes from files. Threads may share it. */
 struct style {
     rk_palette *palette;
