@@ -1,8 +1,12 @@
 #include "model/recording.h"
 
 /* Timers jitter, so a thread is taken to have run on until its next sample if that comes within
- * this many tenths of the usual interval. */
-enum { UNBROKEN_TENTHS = 25 };
+ * this many tenths of the period. A period that is only estimated needs more slack. */
+enum { UNBROKEN_TENTHS = 15, UNBROKEN_TENTHS_OF_ESTIMATE = 25 };
+
+/* Without this many regular gaps, an instant stands for at most the 10 ms that most profilers take
+ * by default. */
+enum { FEWEST_REGULAR_GAPS = 8, LONGEST_GUESSED_PERIOD = 10 * 1000 * 1000 };
 
 static struct sample kept_part(rk_profile *profile, struct sample sample)
 {
@@ -144,33 +148,63 @@ static int by_size(const void *a, const void *b)
     return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-/* The median time from one instant of a thread to its next. */
-static int64_t usual_interval(rk_profile *profile)
+/* What an instant stands for if the file does not say. A timer leaves many gaps of one length. Any
+ * other gaps are mostly time in which the thread was not sampled, and only bound the period. */
+static int64_t estimate_period(rk_profile *profile)
 {
     int64_vec gaps = {0};
     for (size_t i = 0; i < profile->steps.count; i++)
         if (profile->steps.at[i].timing == TIMING_INSTANT && time_to_next(profile, i) > 0)
             profile_allocated(profile, vec_push(&gaps, time_to_next(profile, i)));
     vec_sort(&gaps, by_size);
-    int64_t median = gaps.count ? gaps.at[(gaps.count - 1) / 2]
-                                : profile->timeline.extent.length / (int64_t)profile->steps.count;
+    int64_t even_share = profile->timeline.extent.length / (int64_t)profile->steps.count;
+    int64_t quartile = gaps.count ? gaps.at[(gaps.count - 1) / 4] : even_share;
+    int64_t median = gaps.count ? gaps.at[(gaps.count - 1) / 2] : even_share;
+    bool is_regular = gaps.count >= FEWEST_REGULAR_GAPS && median - quartile <= quartile / 8;
     vec_free(&gaps);
-    return MAX(median, 1);
+    return MAX(is_regular ? median : MIN(quartile, LONGEST_GUESSED_PERIOD), 1);
 }
 
-static void settle_lengths(rk_profile *profile)
+/* Where the file says that the recording ended. One that only its last sample ends has no limit. */
+static int64_t stated_end(const struct timeline *timeline)
 {
-    int64_t usual = usual_interval(profile);
+    int64_t end = timeline->extent.start + timeline->extent.length;
+    for (size_t i = 0; i < timeline->times.count; i++)
+        if (timeline->times.at[i].start == end)
+            return INT64_MAX;
+    return end;
+}
+
+static void give_instants_lengths(rk_profile *profile)
+{
+    int64_t estimate = estimate_period(profile);
+    int64_t end = stated_end(&profile->timeline);
     for (size_t i = 0; i < profile->steps.count; i++) {
-        int64_t *length = &profile->timeline.times.at[i].length;
+        if (profile->steps.at[i].timing != TIMING_INSTANT)
+            continue;
+        struct interval *time = &profile->timeline.times.at[i];
+        int tenths = time->length > 0 ? UNBROKEN_TENTHS : UNBROKEN_TENTHS_OF_ESTIMATE;
+        int64_t period = time->length > 0 ? MIN(time->length, INT64_MAX / 2) : estimate;
         int64_t room = time_to_next(profile, i);
-        if (profile->steps.at[i].timing == TIMING_INSTANT) {
-            *length = *length > 0 ? MIN(*length, INT64_MAX / 2) : usual;
-            if (room >= 0 && (wide_int)room * 10 <= (wide_int)*length * UNBROKEN_TENTHS)
-                *length = room;
-        } else if (room >= 0) {
-            *length = MIN(*length, room);
-        }
+        bool is_unbroken = room >= 0 && (wide_int)room * 10 <= (wide_int)period * tenths;
+        time->length = is_unbroken ? room : MIN(period, end - time->start);
+    }
+}
+
+/* A thread does one thing at a time, so a span ends when its lane's next step begins. Steps of
+ * other types are passed over, so that a range of time holds the same with a chart as without. */
+static void end_overlaps(rk_profile *profile, bool interleaves_types)
+{
+    const struct step *steps = profile->steps.at;
+    struct interval *times = profile->timeline.times.at;
+    size_t last = SIZE_MAX;
+    for (size_t i = 0; i < profile->steps.count; i++) {
+        if (interleaves_types && is_of_another_type(profile, i))
+            continue;
+        if (last != SIZE_MAX && steps[last].lane == steps[i].lane &&
+            steps[last].timing != TIMING_INSTANT)
+            times[last].length = MIN(times[last].length, times[i].start - times[last].start);
+        last = i;
     }
 }
 
@@ -215,8 +249,11 @@ void recording_finish(rk_profile *profile, struct recording_traits traits)
         return;
     if (profile->timeline.times.count || profile->lane_count > 1)
         sort_steps(profile);
-    if (profile->fault == RK_OK && profile->is_chart && profile->timeline.times.count)
-        settle_lengths(profile);
+    if (profile->fault == RK_OK && profile->timeline.times.count) {
+        end_overlaps(profile, traits.interleaves_types);
+        if (profile->is_chart)
+            give_instants_lengths(profile);
+    }
     if (profile->fault == RK_OK)
         settle_calls(profile, traits.splits_samples);
 }

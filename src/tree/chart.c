@@ -18,6 +18,7 @@ struct chart {
     uint32_t *depths; /* There is one for each stack. */
     double ticks;     /* This many of the timeline's ticks are one unit of the axis. */
     int64_t origin;   /* The axis starts at this tick. */
+    bool weighs_axis; /* The weights are in the unit of the axis. */
 
     VEC(struct open_call) calls; /* They are the current lane's, outermost first. */
     double now;                  /* The lane's last step ended here. */
@@ -147,7 +148,10 @@ static bool add_step(struct chart *chart, size_t index)
 
     struct tree_lane *lane = &chart->tree->lanes.at[step->lane];
     lane->start = lane->busy > 0 ? lane->start : chart->now;
-    lane->busy += end - chart->now;
+    /* An instant is drawn up to the next, but a weight of time says how long it really stands for.
+     */
+    bool weighs_time = step->timing == TIMING_INSTANT && chart->weighs_axis;
+    lane->busy += weighs_time ? (double)weight : end - chart->now;
     lane->end = chart->now = end;
     return true;
 }
@@ -172,7 +176,8 @@ static void choose_axis(struct chart *chart)
         profile_has_step_times(profile) && (chart->ticks > 0 || !timeline->other_unit);
     if (!axis->has_times)
         return;
-    if (chart->ticks == 0) {
+    chart->weighs_axis = chart->ticks > 0;
+    if (!chart->weighs_axis) {
         chart->ticks = 1;
         axis->unit = intern_add(&chart->tree->names, SPAN("nanoseconds"));
         axis->scale = 0;

@@ -28,7 +28,8 @@ export function threadOf(lane, axis) {
   for (let step = 0; step < lane.sample.length; step++) {
     const place = placeStep(lane, step, axis, end);
     if (!busy) start = place[0];
-    [end, busy] = [place[1], busy + (place[1] - place[0])];
+    end = place[1];
+    busy += lane.isInstant[step] && axis.isWeighed ? lane.weight[step] : end - place[0];
   }
   if (axis.isMirrored) [start, end] = [axis.length - end, axis.length - start];
   return { name: lane.name, start, end, busy };

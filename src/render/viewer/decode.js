@@ -27,6 +27,7 @@ import { MEASURES } from './settings.js';
  * @property {string} name With its id, or ''.
  * @property {number[]} sample This and the rest have an item for each step.
  * @property {number[]} continues
+ * @property {boolean[]} isInstant
  * @property {number[]} weight
  * @property {number[]} baseline
  * @property {number[]} start In ticks. This and the next are empty if the chart has no times.
@@ -44,6 +45,7 @@ import { MEASURES } from './settings.js';
  */
 
 export const NO_EVIDENCE = -1;
+const TIMING_INSTANT = 1;
 const FLAG = {
   baseline: 1,
   counts: 4,
@@ -200,6 +202,7 @@ function readLanes(reader, flags) {
       name,
       sample: [],
       continues: [],
+      isInstant: [],
       weight: [],
       baseline: [],
       start: [],
@@ -207,7 +210,9 @@ function readLanes(reader, flags) {
     };
     for (let left = reader.number(), end = 0; left > 0; left--) {
       lane.sample.push(reader.number());
-      lane.continues.push(Math.floor(reader.number() / 4));
+      const calls = reader.number();
+      lane.continues.push(Math.floor(calls / 4));
+      lane.isInstant.push(calls % 4 === TIMING_INSTANT);
       const weight = reader.signed();
       lane.weight.push(Math.max(weight, 0));
       lane.baseline.push(flags & FLAG.baseline ? reader.signed() : 0);

@@ -35,6 +35,7 @@
  * @property {number} tickWidth
  * @property {boolean} hasRuler
  * @property {boolean} wordsWeights The weights are times along it, and are written in its unit.
+ * @property {boolean} isWeighed It is time, and in the unit of the weights.
  * @property {boolean} isSampled
  * @property {boolean} isMirrored
  */

@@ -94,6 +94,31 @@ static void add_sample(struct decoder *decoder, const struct jfr_struct *event,
         events->failed = !vec_push(&events->each, weighed);
 }
 
+/* The nanoseconds of a setting such as "10 ms", or 0 for one such as "everyChunk" or "500/s". */
+static int64_t parse_period(struct span text)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    int64_t size = 1;
+    for (size_t i = 0; i < COUNT_OF(units); i++, size *= 1000) {
+        struct span digits = text;
+        uint64_t number = 0;
+        if (span_strip_suffix(&digits, units[i]) && span_to_unsigned(span_trim(digits), &number))
+            return (double)number * (double)size < LONGEST_TIME ? (int64_t)number * size : 0;
+    }
+    return 0;
+}
+
+/* Recordings that overlap can change a period within a chunk. The shortest claims the least. */
+static void add_period(struct decoder *decoder, uint64_t event_id, int64_t period)
+{
+    const struct jfr_type *type = jfr_type_with_id(&decoder->chunk->metadata, event_id);
+    const struct jfr_event_rule *rule = type ? jfr_rule_for(type->name) : NULL;
+    if (!period || !rule || rule->type >= JFR_SAMPLE_TYPES || rule->weighing != WEIGH_ONE)
+        return;
+    int64_t *known = &decoder->events->periods[rule->type];
+    *known = *known ? MIN(*known, period) : period;
+}
+
 static void add_setting(struct decoder *decoder, const struct jfr_struct *event)
 {
     struct jfr_settings *settings = &decoder->events->settings;
@@ -113,6 +138,8 @@ static void add_setting(struct decoder *decoder, const struct jfr_struct *event)
     } else if (span_is(name, "wall") && is_number) {
         settings->has_wall = true;
         settings->wall_interval = (int64_t)number;
+    } else if (span_is(name, "period") || span_is(name, "throttle")) {
+        add_period(decoder, jfr_integer(event, ROLE_ID), parse_period(value));
     }
 }
 

@@ -45,7 +45,9 @@ struct jfr_events {
     bool keeps_each;
     VEC(struct jfr_event) each; /* Only if `keeps_each`. Otherwise the sums are enough. */
     struct jfr_settings settings;
-    jfr_type_set undecoded; /* The types whose events were not needed. */
+    int64_t
+        periods[JFR_SAMPLE_TYPES]; /* Of the JDK's samplers, in nanoseconds, or 0 if unstated. */
+    jfr_type_set undecoded;        /* The types whose events were not needed. */
     uint64_t lost_samples;
     uint64_t lost_bytes;
     bool failed; /* Memory ran out. */

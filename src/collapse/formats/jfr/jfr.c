@@ -142,6 +142,7 @@ static rk_status read_jfr(struct reading *reading)
     TRY(jfr_finish_samples(&jfr.recording));
     if (!reading->profile->samples.count)
         return explain_no_samples(&jfr);
+    reading->profile->is_cut_off |= jfr.has_unflushed;
     if (jfr.has_unflushed)
         reading_note(reading, "%s", "the recording is unfinished; read it up to its last flush");
     return RK_OK;

@@ -31,6 +31,7 @@ static const struct {
     {"string", ROLE_NAME},
     {"description", ROLE_NAME},
     {"value", ROLE_VALUE},
+    {"id", ROLE_ID},
     {"osName", ROLE_OS_NAME},
     {"osThreadId", ROLE_OS_ID},
     {"javaName", ROLE_JAVA_NAME},

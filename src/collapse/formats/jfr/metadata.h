@@ -27,6 +27,7 @@ enum jfr_role {
     ROLE_TYPE,
     ROLE_NAME,
     ROLE_VALUE,
+    ROLE_ID,
     ROLE_OS_NAME,
     ROLE_OS_ID,
     ROLE_JAVA_NAME,

@@ -7,7 +7,25 @@ struct resolved_sample {
     struct sample sample;
     enum jfr_sample_type type;
     bool is_running; /* It is a wall-clock sample that is also given as "cpu". */
+    int64_t period;  /* The time that one sample stands for, or 0 if the file does not say. */
 };
+
+static bool samples_a_clock(const struct jfr_settings *settings)
+{
+    static const char *const clocks[] = {"", "cpu", "cpu-clock", "itimer", "ctimer", "wall"};
+    return span_is_any(span_of(settings->event), clocks, COUNT_OF(clocks));
+}
+
+static int64_t period_of(const struct jfr_recording *recording, const struct jfr_resolver *resolver,
+                         enum jfr_sample_type type)
+{
+    const struct jfr_settings *settings = &recording->settings;
+    if (type == JFR_WALL && settings->wall_interval)
+        return settings->wall_interval;
+    if (type == JFR_WALL || (type == JFR_CPU && resolver->is_async_profiler))
+        return samples_a_clock(settings) ? settings->interval : 0;
+    return recording->periods[type];
+}
 
 static bool samples_only_wall(const struct jfr_settings *settings)
 {
@@ -50,6 +68,8 @@ static void observe(struct reading *reading, const struct resolved_sample *resol
                                       .first_column = jfr_column(resolved->type),
                                       .time = within_recording(reading->profile, time)};
     observation.timing = observation.time.length ? TIMING_SPAN : TIMING_INSTANT;
+    if (observation.timing == TIMING_INSTANT)
+        observation.time.length = resolved->period;
     reading_add(reading, &observation);
     if (resolved->is_running) {
         observation.first_column = jfr_column(JFR_CPU);
@@ -58,13 +78,11 @@ static void observe(struct reading *reading, const struct resolved_sample *resol
 }
 
 /* One event can stand for many wall-clock samples of a sleeping thread. */
-static struct interval time_of(const struct jfr_settings *settings, enum jfr_sample_type type,
-                               const struct jfr_event *event)
+static struct interval time_of(const struct resolved_sample *sample, const struct jfr_event *event)
 {
     struct interval time = event->time;
-    int64_t interval = settings->wall_interval ? settings->wall_interval : settings->interval;
-    if (type == JFR_WALL && event->weight > 1 && !time.length)
-        time.length = (int64_t)MIN((wide_int)event->weight * interval, INT64_MAX / 64);
+    if (sample->type == JFR_WALL && event->weight > 1 && !time.length)
+        time.length = (int64_t)MIN((wide_int)event->weight * sample->period, INT64_MAX / 64);
     return time;
 }
 
@@ -74,8 +92,7 @@ static void add_resolved(struct jfr_recording *recording, const struct jfr_event
     for (size_t i = 0; i < events->each.count; i++) {
         const struct jfr_event *event = &events->each.at[i];
         const struct resolved_sample *sample = &resolved[event->sample];
-        observe(recording->reading, sample, event->weight, 1,
-                time_of(&recording->settings, sample->type, event));
+        observe(recording->reading, sample, event->weight, 1, time_of(sample, event));
     }
     for (size_t i = 0; i < events->samples.count && !events->keeps_each; i++) {
         const struct jfr_sample *sum = &events->samples.at[i];
@@ -92,6 +109,9 @@ void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *
     const struct jfr_events *events = &decoded->events;
     if (events->settings.are_stated)
         recording->settings = events->settings;
+    for (size_t type = 0; type < JFR_SAMPLE_TYPES; type++)
+        if (events->periods[type])
+            recording->periods[type] = events->periods[type];
     recording->undecoded |= events->undecoded;
     recording->lost_samples += events->lost_samples;
     recording->lost_bytes += events->lost_bytes;
@@ -107,6 +127,7 @@ void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *
             resolved[i].type = key->type;
             if (key->type == JFR_CPU)
                 settle_execution_sample(recording, &resolver, key->state, &resolved[i]);
+            resolved[i].period = period_of(recording, &resolver, resolved[i].type);
         }
         add_resolved(recording, events, resolved);
     }
@@ -117,14 +138,13 @@ void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *
 /* Says so where the type "cpu" is not CPU time, and where samples are missing. */
 static void note_caveats(const struct jfr_recording *recording)
 {
-    static const char *const clocks[] = {"", "cpu", "cpu-clock", "itimer", "ctimer", "wall"};
     struct reading *reading = recording->reading;
     const char *event = recording->settings.event;
     if (recording->has_running_samples)
         reading_note(reading, "%s",
                      "it sampled the wall clock, not CPU time; 'cpu' has the samples whose thread "
                      "was runnable, and 'wall' has all");
-    if (recording->has_cpu_samples && !span_is_any(span_of(event), clocks, COUNT_OF(clocks)))
+    if (recording->has_cpu_samples && !samples_a_clock(&recording->settings))
         reading_note(reading, "its 'cpu' samples count the event '%s', not CPU time", event);
     if (recording->lost_samples)
         reading_note(reading, "the JVM lost %ju cpu-time samples",

@@ -17,6 +17,7 @@ struct jfr_decoded {
 struct jfr_recording {
     struct reading *reading;
     struct jfr_settings settings;
+    int64_t periods[JFR_SAMPLE_TYPES]; /* The latest that a chunk has stated. */
     jfr_type_set undecoded;
     bool has_cpu_samples;
     bool has_running_samples; /* Wall-clock samples were given in place of the type "cpu". */
