@@ -69,7 +69,7 @@ void tell_calls_apart(struct layout *layout)
         *latest = (struct latest){node, is_neighbour && !latest->is_second};
         if (latest->is_second)
             darken(box_of(layout, node));
-        layout->has.neighbours |= is_neighbour;
+        layout->has.neighbours |= is_neighbour && !layout->rows[row_of(layout, node)].is_flat;
         mark_part(layout, node);
     }
     free(rows);

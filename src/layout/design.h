@@ -33,6 +33,10 @@ enum { BANDS_BEYOND_DEPTH = 48, LONGEST_CYCLE = 8, SHORTEST_BAND = 12, FEWEST_CY
 /* A tag names a series of narrow frames. It is this much lower than their row, on either side. */
 #define TAG_INSET 2.0
 
+/* A thread that is preempted leaves gaps among its samples. A series goes on over those below this.
+ */
+#define PAUSE_WIDTH 100.0
+
 /* Calls in a chart. */
 #define NEIGHBOUR_GAP 1.0
 #define SAMPLED_NEIGHBOUR_GAP 1e-6

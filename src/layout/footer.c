@@ -180,6 +180,12 @@ static void add_guess_keys(struct legend *legend)
 static void add_mark_keys(struct legend *legend)
 {
     const struct contents *has = &legend->layout->has;
+    if (has->pauses) {
+        struct rectangle gap = add_key(legend, SAMPLE_COLOR, "gap: no samples; a call may go on");
+        gap.width /= 3;
+        gap.x += gap.width;
+        paint(legend, gap, PAINT_SOLID, legend->layout->picture->background_top);
+    }
     if (has->neighbours) {
         struct rectangle half = add_key(legend, SAMPLE_COLOR, "two calls of one function");
         half.width /= 2;

@@ -47,6 +47,17 @@ double pixels_between(const struct layout *layout, rk_node first, rk_node second
            layout->pixels_per_unit;
 }
 
+/* A pause ends the callers too. If they went on, the thread was seen to do something else. */
+bool are_parted_by_pause(const struct layout *layout, rk_node first, rk_node second)
+{
+    const struct node *nodes = layout->tree->nodes.at;
+    rk_node callers[] = {nodes[first].parent, nodes[second].parent};
+    return layout->tree->axis.is_sampled && nodes[first].name == nodes[second].name &&
+           nodes[callers[0]].name == nodes[callers[1]].name &&
+           (callers[0] != callers[1] || callers[0] == RK_ROOT) &&
+           pixels_between(layout, first, second) < PAUSE_WIDTH;
+}
+
 struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start, double width)
 {
     const struct row *its = &layout->rows[row];

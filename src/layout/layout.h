@@ -60,6 +60,7 @@ struct contents {
     bool guesses;
     bool weak_guesses;
     bool neighbours;
+    bool pauses;
     bool parts;
     bool narrow_calls;
     bool new_code;
@@ -133,6 +134,8 @@ uint32_t row_of(const struct layout *layout, rk_node node);
 bool needs_row(const struct layout *layout, rk_node index);
 bool has_row(const struct layout *layout, rk_node node); /* For a box or for the silhouette. */
 double pixels_between(const struct layout *layout, rk_node first, rk_node second);
+/* Whether two frames of a sampled chart, one after the other in a row, may well be one call. */
+bool are_parted_by_pause(const struct layout *layout, rk_node first, rk_node second);
 struct rectangle place_in_row(const struct layout *layout, uint32_t row, double start,
                               double width);
 struct rectangle place_of(const struct layout *layout, rk_node node);

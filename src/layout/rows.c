@@ -8,6 +8,8 @@ struct rating {
     bool has_frames;
     double widest;
     double worth;
+    rk_node last;  /* The latest box, */
+    double series; /* and the pixels that it spans with those that only pauses part it from. */
 };
 
 /* A frame says much where weight ends in it, or where it is one side of a fork. One that only
@@ -36,6 +38,19 @@ static int by_score(const void *first, const void *second)
     return score_of(a) != score_of(b) ? COMPARE(score_of(b), score_of(a)) : COMPARE(a->row, b->row);
 }
 
+/* A call that pauses have cut into slivers gets a tag, so it needs its row as much as a wide box.
+ */
+static double extend_series(const struct layout *layout, struct rating *rating, rk_node node)
+{
+    if (!layout->spots[node].box)
+        return pixels_of(layout, node);
+    bool goes_on = rating->last && are_parted_by_pause(layout, rating->last, node);
+    rating->series = goes_on ? rating->series + pixels_between(layout, rating->last, node) : 0;
+    rating->series += pixels_of(layout, node);
+    rating->last = node;
+    return rating->series;
+}
+
 static void rate_rows(const struct layout *layout, struct rating *ratings)
 {
     for (rk_node node = 1; node < layout->tree->nodes.count; node++) {
@@ -46,7 +61,7 @@ static void rate_rows(const struct layout *layout, struct rating *ratings)
         rating->row = row_of(layout, node);
         rating->level = spot->level;
         rating->has_frames = true;
-        rating->widest = fmax(rating->widest, pixels_of(layout, node));
+        rating->widest = fmax(rating->widest, extend_series(layout, rating, node));
         rating->worth += worth_of(layout, node);
     }
     array_sort(ratings, layout->row_count, sizeof *ratings, by_score);

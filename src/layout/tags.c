@@ -1,5 +1,6 @@
 /* Names a series of neighbouring frames of one function that are each too narrow for a label, but
- * wide together: the calls that a loop makes, or what each level of a recursion calls. */
+ * wide together: the calls that a loop makes, what each level of a recursion calls, or the slices
+ * of time in which a busy machine ran one call. */
 #include "layout/layout.h"
 
 struct series {
@@ -8,6 +9,7 @@ struct series {
     uint32_t count;
     double total;
     double width;
+    bool has_pauses;
 };
 
 /* Samples cannot count calls, so a sampled series gives its length. */
@@ -31,12 +33,17 @@ static void add_tag(struct layout *layout, struct series series)
     struct rectangle last = place_of(layout, series.last);
     double left = fmin(first.x, last.x);
     double width = fmax(first.x + first.width, last.x + last.width) - left;
-    if (series.count < 2 || width < NOTED_WIDTH || first.height < layout->options.font_size)
+    double least = series.has_pauses ? READABLE_WIDTH : NOTED_WIDTH;
+    if (series.count < 2 || width < least || first.height < layout->options.font_size)
         return;
 
-    /* The tag leaves most of the series in view. */
-    add_fitted_name(layout, series.first, caption_room(width / 3, layout->options.font_size));
-    add_size(layout, &layout->scratch, &series);
+    /* The tag leaves most of a wide series in view, and a narrow one has room for just its name. */
+    double room =
+        fmax(width / 3, series.has_pauses ? fmin(width - 4 * LABEL_INSET, NOTED_WIDTH) : 0);
+    add_fitted_name(layout, series.first, caption_room(room, layout->options.font_size));
+    if (!series.has_pauses || width >= 2 * NOTED_WIDTH)
+        add_size(layout, &layout->scratch, &series);
+    layout->has.pauses |= series.has_pauses;
     struct rectangle tag = {left + LABEL_INSET, first.y + TAG_INSET,
                             caption_width(layout, buffer_span(&layout->scratch)) + 3 * LABEL_INSET,
                             first.height - 2 * TAG_INSET};
@@ -57,23 +64,35 @@ static bool goes_on(const struct layout *layout, const struct series *series, rk
            pixels_between(layout, series->last, node) < NEIGHBOUR_GAP;
 }
 
+/* A frame with a label of its own ends the series, unless that is a stub and only a pause parts it
+ * from the rest. */
+static void add_frame(struct layout *layout, struct series *series, rk_node node)
+{
+    bool has_label = label_cells(layout, node) >= layout->design->shortest_label;
+    bool follows = !has_label && goes_on(layout, series, node);
+    bool resumes = !follows && series->count && pixels_of(layout, node) < READABLE_WIDTH &&
+                   are_parted_by_pause(layout, series->last, node);
+    if (!follows && !resumes) {
+        add_tag(layout, *series);
+        *series = (struct series){.first = node};
+        if (has_label)
+            return;
+    }
+    series->has_pauses |= resumes;
+    series->last = node;
+    series->count++;
+    series->width += width_of(layout, node);
+    series->total += (double)layout->tree->nodes.at[node].total;
+}
+
 void add_tags(struct layout *layout)
 {
     struct series *rows = array_new(layout->row_count, sizeof *rows);
     layout->failed |= !rows;
     buffer_clear(&layout->scratch);
     for (rk_node node = 1; rows && node < layout->tree->nodes.count; node++) {
-        if (!has_row(layout, node) || label_cells(layout, node) >= layout->design->shortest_label)
-            continue;
-        struct series *series = &rows[row_of(layout, node)];
-        if (!goes_on(layout, series, node)) {
-            add_tag(layout, *series);
-            *series = (struct series){.first = node};
-        }
-        series->last = node;
-        series->count++;
-        series->width += width_of(layout, node);
-        series->total += (double)layout->tree->nodes.at[node].total;
+        if (has_row(layout, node))
+            add_frame(layout, &rows[row_of(layout, node)], node);
     }
     for (uint32_t row = 0; rows && row < layout->row_count; row++)
         add_tag(layout, rows[row]);

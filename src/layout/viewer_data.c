@@ -104,6 +104,7 @@ static void write_measures(struct json_writer *json)
         NAMED(SECOND_SHADE),  NAMED(DIVIDED_WIDTH),       NAMED(PART_BAR),
         NAMED(COMBED_WIDTH),  NAMED(MOST_WHOLE_STEPS),    NAMED(FAINTEST_CHANGE),
         NAMED(PALEST_LEVEL),  NAMED(CHANGE_BAR),          NAMED(CAPTION_WIDTH),
+        NAMED(PAUSE_WIDTH),
     };
     json_open(json, "measures", '{');
     for (size_t i = 0; i < COUNT_OF(measures); i++)
@@ -241,10 +242,12 @@ static void write_axis(const struct layout *layout, struct json_writer *json)
     const rk_profile *profile = layout->options.embed;
     /* An axis that the weights do not measure is in the timeline's own ticks. */
     double ticks = profile ? timeline_ticks_per_digit(profile, profile->weight) : 0;
+    bool is_weighed = axis->has_times && ticks > 0;
     ticks = ticks > 0 ? ticks : 1;
     json_bool(json, "isChart", layout->tree->is_chart);
     json_open(json, "axis", '{');
     write_real(json, "ticks", axis->has_times ? ticks : 0);
+    json_bool(json, "isWeighed", is_weighed);
     write_real(json, "origin", axis->origin);
     write_real(json, "length", layout->tree->nodes.at[RK_ROOT].width);
     write_real(json, "finest", axis->has_times ? fmin(1, 1e3 / ticks) : 1);

@@ -43,6 +43,17 @@ const PERF = Array.from({ length: 400 }, (_, i) => {
   const time = (100 + i * 0.001 + (i > 300 ? 0.2 : 0)).toFixed(6);
   return `kiln 7/${7 + (i % 2)} ${time}: 2500 cycles:\n\t1 step${i >> 6} (/kiln)\n\t2 main (/kiln)\n\n`;
 }).join('');
+// A thread that a busy machine runs in slices of uneven length, through phases of uneven length.
+function preempted(callers) {
+  const random = seeded(3);
+  const rest = Array.from({ length: callers }, (_, i) => `\t2 caller${i} (/kiln)\n`).join('');
+  let time = 100;
+  return Array.from({ length: 300 }, (_, i) => {
+    time += random() < 0.2 ? 0.004 + 0.02 * random() : 0.0021;
+    const phase = `phase${Math.floor(Math.sqrt(i / 8))}`;
+    return `kiln 7 ${time.toFixed(6)}: 2000000 cpu-clock:\n\t1 ${phase} (/kiln)\n${rest}\n`;
+  }).join('');
+}
 
 // Runs in the page, on the file's text and on what is drawn. Small frames become shared paths.
 function describeBoth(svg) {
@@ -97,6 +108,8 @@ for (const [name, input, args] of [
   ['a chart of threads', THREADS, ['--flamechart']],
   ['a range of a chart', THREADS, ['--flamechart', '--time', '2ms..6ms']],
   ['a chart of cycles', PERF, ['--flamechart']],
+  ['a chart with pauses', preempted(2), ['--flamechart']],
+  ['a deep chart with pauses', preempted(28), ['--flamechart']],
   ['no embedded profile', GRAPH + CUT, ['--no-embed', '--search', 'step1']],
   ['a chart with no embedded profile', THREADS, ['--flamechart', '--no-embed', '--minwidth', '0']],
   ["flamegraph.pl's graph", GRAPH, ['compat', 'flamegraph.pl', '--embed']],

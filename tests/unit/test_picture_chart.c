@@ -61,6 +61,64 @@ TEST(a_pause_between_samples_does_not_make_two_calls)
     rk_picture_free(picture);
 }
 
+/* Of every 12 ms, the thread runs for 4. Each stack is `callers` deep. */
+static void add_time_slices(struct buffer *text, const char *name, int from, int to, int callers)
+{
+    for (int time = from; time < to; time += time % 12 ? 10 : 2) {
+        buffer_printf(text, "oven 11 %d.%03d000: 2000000 cpu-clock:\n\t1 %s (/bin/kiln)\n",
+                      50 + time / 1000, time % 1000, name);
+        for (int depth = 0; depth < callers; depth++)
+            buffer_printf(text, "\t1 caller%d (/bin/kiln)\n", depth);
+        buffer_add_char(text, '\n');
+    }
+}
+
+TEST(the_phases_of_a_thread_that_is_often_preempted_have_tags)
+{
+    for (int callers = 1; callers <= 31; callers += 30) {
+        struct buffer text = {0};
+        add_time_slices(&text, "knead", 0, 600, callers);
+        add_time_slices(&text, "glaze", 600, 696, callers);
+        add_time_slices(&text, "knead", 696, 1200, callers);
+        rk_picture *picture = drawn_samples(&text);
+        assert_says(picture, "knead · 200 ms");
+        assert_says(picture, "knead · 168 ms");
+        const caption_vec *tags = &picture->layers[LAYER_MARKS].captions;
+        assert_string_equal(picture_text(picture, tags->at[1].text), "glaze");
+        assert_true(box_named(picture, "knead", 0)->place.width < 4.1);
+        assert_says(picture, "gap: no samples");
+        assert_false(says(picture, "two calls"));
+        rk_picture_free(picture);
+    }
+}
+
+TEST(busy_time_is_the_sum_of_weights_of_time_however_the_timer_jitters)
+{
+    struct buffer text = {0};
+    for (int time = 0; time < 1000; time += 5)
+        buffer_printf(&text, "oven 11 50.%03d000: 4000000 cpu-clock:\n\t1 bake (/kiln)\n\n", time);
+    rk_picture *picture = drawn_samples(&text);
+    assert_says(picture, "busy 800 ms of 999 ms");
+    assert_int_equal(picture->boxes.count, 3);
+    rk_picture_free(picture);
+}
+
+TEST(sparse_samples_are_not_drawn_long_unless_they_are_regular)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 20; i++)
+        add_samples(&text, "oven 11", "bake", 50 * i * i, 50 * i * i + 1);
+    rk_picture *picture = drawn_samples(&text);
+    assert_says(picture, "busy 0.2 s of");
+    rk_picture_free(picture);
+
+    for (int i = 0; i < 20; i++)
+        add_samples(&text, "oven 11", "bake", 1000 * i, 1000 * i + 1);
+    picture = drawn_samples(&text);
+    assert_says(picture, "busy 20 s of 20 s");
+    rk_picture_free(picture);
+}
+
 TEST(neighbouring_calls_differ_however_many_stand_in_a_row)
 {
     struct buffer trace = {0};
@@ -180,6 +238,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_an_axis_of_time_though_the_weights_are_cycles),
         cmocka_unit_test(a_pause_between_samples_does_not_make_two_calls),
+        cmocka_unit_test(the_phases_of_a_thread_that_is_often_preempted_have_tags),
+        cmocka_unit_test(busy_time_is_the_sum_of_weights_of_time_however_the_timer_jitters),
+        cmocka_unit_test(sparse_samples_are_not_drawn_long_unless_they_are_regular),
         cmocka_unit_test(neighbouring_calls_differ_however_many_stand_in_a_row),
         cmocka_unit_test(calls_below_a_pixel_are_combed_and_a_lone_one_still_shows),
         cmocka_unit_test(the_parts_of_a_call_are_marked_as_one),

@@ -100,9 +100,11 @@ function wordSeries({ scene, settings, view }, { count, total, length }) {
  */
 function makeTag(viewer, run) {
   const { settings } = viewer;
-  const { LABEL_INSET, TAG_INSET } = MEASURES;
-  const room = captionRoom(settings, run.width / 3);
-  const words = fitted(settings, shortened(viewer, run.node, room), room) + wordSeries(viewer, run);
+  const { LABEL_INSET, TAG_INSET, NOTED_WIDTH } = MEASURES;
+  const least = run.hasPauses ? Math.min(run.width - 4 * LABEL_INSET, NOTED_WIDTH) : 0;
+  const room = captionRoom(settings, Math.max(run.width / 3, least));
+  const size = !run.hasPauses || run.width >= 2 * NOTED_WIDTH ? wordSeries(viewer, run) : '';
+  const words = fitted(settings, shortened(viewer, run.node, room), room) + size;
   const [x, width] = [run.x + LABEL_INSET, captionWidth(settings, words) + 3 * LABEL_INSET];
   const middle = { x: x + width / 2, y: run.y + run.height / 2 + settings.labelDrop };
   const tag = svgElement('g', { class: 'rk-tag' });

@@ -48,7 +48,7 @@ export function rateRows(boxes, settings) {
     box.narrowLanes?.forEach((lane) => rowAt(lane, box.level + 1));
     if (!box.node || box.isInBand) continue;
     const row = rowAt(box.lane, box.level);
-    row.widest = Math.max(row.widest, box.width);
+    row.widest = Math.max(row.widest, box.series);
     row.worth += worthOf(box);
   }
   return lanes;

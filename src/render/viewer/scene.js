@@ -25,6 +25,7 @@ import { childrenOf, isInside } from './view.js';
  * @property {number} level Its row within its lane: its depth, less what bands have saved.
  * @property {number} x
  * @property {number} width
+ * @property {number} series The pixels that it spans with those that only pauses part it from.
  * @property {number} y
  * @property {number} height
  * @property {boolean} isFlat
@@ -122,6 +123,7 @@ function newBox(node, parent, { lane, x, width }) {
     level,
     x,
     width,
+    series: width,
     y: 0,
     height: 0,
     isFlat: false,
@@ -141,12 +143,60 @@ export function pixelsOf({ geometry: { start, width } }, { from, to, pixels }, n
 }
 
 /**
+ * @param {View} view
+ * @param {number} first
+ * @param {number} second
+ * @returns {number} Along the axis.
+ */
+function gapBetween({ geometry: { start, width } }, first, second) {
+  const ahead = start[second] - start[first];
+  return Math.max(ahead - width[first], -ahead - width[second]);
+}
+
+/**
+ * Whether two frames of a sampled chart, one after the other in a row, may well be one call.
+ * @param {Viewer} viewer
+ * @param {number} pixels For each unit of the axis.
+ * @param {number} first
+ * @param {number} second
+ */
+export function arePartedByPause({ settings, view }, pixels, first, second) {
+  const { name, parent } = view.calls;
+  return (
+    view.isChart &&
+    settings.axis.isSampled &&
+    name[first] === name[second] &&
+    name[parent[first]] === name[parent[second]] &&
+    (parent[first] !== parent[second] || !parent[first]) &&
+    gapBetween(view, first, second) * pixels < MEASURES.PAUSE_WIDTH
+  );
+}
+
+/**
+ * A call that pauses have cut into slivers gets a tag, so it needs its row as much as a wide box.
+ * @param {Viewer} viewer
+ * @param {Box[]} boxes
+ * @param {number} pixels
+ */
+function measureSeries(viewer, boxes, pixels) {
+  /** @type {Box[][]} */
+  const latest = [];
+  for (const box of boxes.slice(1)) {
+    const last = (latest[box.lane] ??= [])[box.level];
+    if (last && arePartedByPause(viewer, pixels, last.node, box.node))
+      box.series += last.series + gapBetween(viewer.view, last.node, box.node) * pixels;
+    latest[box.lane][box.level] = box;
+  }
+}
+
+/**
  * Walks down from the root, as far as nodes are in range and wide enough.
  * @param {Viewer} viewer
  * @param {{from: number, to: number, pixels: number}} range
  * @param {number[]} lanes
  */
-function findBoxes({ settings, view }, range, lanes) {
+function findBoxes(viewer, range, lanes) {
+  const { settings, view } = viewer;
   const { childStarts, children, geometry } = view;
   const { from, to, pixels } = range;
   const isDrawn = new Set(lanes);
@@ -167,6 +217,7 @@ function findBoxes({ settings, view }, range, lanes) {
       boxes.push(child);
     }
   }
+  if (view.isChart) measureSeries(viewer, boxes, pixels);
   return boxes;
 }
 
@@ -293,7 +344,7 @@ function stackRows({ settings, state, view }, scene, lanes) {
  * @param {Scene} scene
  */
 function findNeighbours({ settings, view }, { boxes, pixels, rows }) {
-  const { start, width, splitCall } = view.geometry;
+  const { splitCall } = view.geometry;
   const gap = settings.axis.isSampled ? MEASURES.SAMPLED_NEIGHBOUR_GAP : MEASURES.NEIGHBOUR_GAP;
   /** @type {Map<Row, Box>} */
   const latest = new Map();
@@ -301,8 +352,7 @@ function findNeighbours({ settings, view }, { boxes, pixels, rows }) {
     const last = latest.get(rows[box.lane][box.level - 1]);
     latest.set(rows[box.lane][box.level - 1], box);
     if (!last || view.calls.name[last.node] !== view.calls.name[box.node]) continue;
-    const ahead = start[box.node] - start[last.node];
-    const between = Math.max(ahead - width[last.node], -ahead - width[box.node]) * pixels;
+    const between = gapBetween(view, last.node, box.node) * pixels;
     const isOneCall = splitCall[box.node] && splitCall[box.node] === splitCall[last.node];
     if (between < gap && !isOneCall) [box.neighbour, box.isSecond] = [last, !last.isSecond];
   }

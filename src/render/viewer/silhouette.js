@@ -1,6 +1,6 @@
 // The frames that are too narrow for a box, as one grey shape, and the tags that name a long series
 // of narrow frames. See src/layout/silhouette.c and tags.c.
-import { pixelsOf } from './scene.js';
+import { arePartedByPause, pixelsOf } from './scene.js';
 import { MEASURES } from './settings.js';
 import { labelCells } from './text.js';
 
@@ -20,6 +20,8 @@ import { labelCells } from './text.js';
  * @property {number} count
  * @property {number} total Their weight,
  * @property {number} length and their width along the axis.
+ * @property {number} last The latest of them.
+ * @property {boolean} hasPauses
  */
 
 class RunCollector {
@@ -42,14 +44,33 @@ class RunCollector {
    */
   add(row, { node, x, width }, kind = 0) {
     let run = this.latest.get(row);
-    if (run?.kind !== kind || Math.max(x - run.x - run.width, run.x - x - width) >= this.gap) {
-      run = { x, width, y: row.y, height: row.height, node, kind, count: 0, total: 0, length: 0 };
+    if (!run || !this.touches(run, { x, width }, kind)) {
+      const sums = { count: 0, total: 0, length: 0, last: node, hasPauses: false };
+      run = { x, width, y: row.y, height: row.height, node, kind, ...sums };
       this.latest.set(row, run);
       this.runs.push(run);
     }
+    this.extend(run, { node, x, width });
+  }
+
+  /**
+   * @param {Run} run
+   * @param {{x: number, width: number}} frame
+   * @param {number} kind
+   */
+  touches(run, { x, width }, kind) {
+    return run.kind === kind && Math.max(x - run.x - run.width, run.x - x - width) < this.gap;
+  }
+
+  /**
+   * @param {Run} run
+   * @param {{node: number, x: number, width: number}} frame
+   */
+  extend(run, { node, x, width }) {
     const right = Math.max(run.x + run.width, x + width);
     run.x = Math.min(run.x, x);
     run.width = right - run.x;
+    run.last = node;
     run.count++;
     run.total += this.view.calls.total[node];
     run.length += this.view.geometry.width[node];
@@ -84,13 +105,40 @@ function visitRows({ view }, scene, visit) {
 }
 
 /**
+ * A frame with a label of its own ends the series, unless that is a stub and only a pause parts it
+ * from the rest.
+ * @param {Viewer} viewer
+ * @param {{series: RunCollector, pixels: number, row: Row}} place
+ * @param {{node: number, x: number, width: number}} frame
+ */
+function addToSeries(viewer, { series, pixels, row }, frame) {
+  const { settings, view } = viewer;
+  const name = view.calls.name[frame.node];
+  const hasLabel = labelCells(settings, frame.width) >= settings.design.shortestLabel;
+  const run = series.latest.get(row);
+  if (
+    run &&
+    (hasLabel || !series.touches(run, frame, name)) &&
+    frame.width < MEASURES.READABLE_WIDTH &&
+    arePartedByPause(viewer, pixels, run.last, frame.node)
+  ) {
+    run.hasPauses = true;
+    series.extend(run, frame);
+  } else if (hasLabel) {
+    series.latest.delete(row);
+  } else {
+    series.add(row, frame, name);
+  }
+}
+
+/**
  * @param {Viewer} viewer
  * @param {Scene} scene
  */
 export function findRuns(viewer, scene) {
   const { matches, settings, view } = viewer;
   const { design } = settings;
-  const { SILHOUETTE_GRAIN, NEIGHBOUR_GAP, NOTED_WIDTH } = MEASURES;
+  const { SILHOUETTE_GRAIN, NEIGHBOUR_GAP, NOTED_WIDTH, READABLE_WIDTH } = MEASURES;
   const [narrow, matched, series] = [SILHOUETTE_GRAIN, SILHOUETTE_GRAIN, NEIGHBOUR_GAP].map(
     (gap) => new RunCollector(viewer, gap),
   );
@@ -98,15 +146,17 @@ export function findRuns(viewer, scene) {
   if (design.hasSilhouette)
     visitRows(viewer, scene, (row, frame, isLast) => {
       const name = view.calls.name[frame.node];
-      if (hasTags && labelCells(settings, frame.width) < design.shortestLabel)
-        series.add(row, frame, name);
+      if (hasTags) addToSeries(viewer, { series, pixels: scene.pixels, row }, frame);
       if (frame.width >= settings.minWidth) return;
       narrow.add(row, frame);
       // Nothing is drawn beyond the last of a stack's frames, so that stands for its callees too.
       if (isLast ? matches?.atOrBelow[frame.node] : matches?.ofName[name]) matched.add(row, frame);
     });
   const tags = series.runs.filter(
-    ({ count, width, height }) => count > 1 && width >= NOTED_WIDTH && height >= settings.fontSize,
+    ({ count, width, height, hasPauses }) =>
+      count > 1 &&
+      width >= (hasPauses ? READABLE_WIDTH : NOTED_WIDTH) &&
+      height >= settings.fontSize,
   );
   return { narrow: narrow.runs, matched: matched.runs, tags };
 }
