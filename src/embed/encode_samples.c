@@ -5,6 +5,8 @@
 /* What is stored of a sample apart from its entry and its values, in the order of the file. */
 enum { FLAGS, MARKER, OVERLAP, CONFIDENCE, EVIDENCE, TRAIT_COUNT };
 
+enum { SAMPLES_AHEAD = 32 };
+
 struct described {
     uint32_t traits[TRAIT_COUNT];
     sample_id id;
@@ -78,25 +80,19 @@ static void put_group(struct sample_writer *writer, uint32_t entry)
     writer->group.count = 0;
 }
 
-/* Sorted samples lie all over the profile, so later ones are fetched while this one is written. */
-static void fetch_ahead(const struct encoder *encoder, size_t index)
-{
-    enum { DISTANCE = 16 };
-    if (index + DISTANCE >= encoder->outline.samples.count)
-        return;
-    sample_id id = encoder->outline.samples.at[index + DISTANCE].id;
-    __builtin_prefetch(&encoder->profile->samples.at[id]);
-    if (id < encoder->columns[0]->values.count)
-        __builtin_prefetch(&encoder->columns[0]->values.at[id]);
-}
-
 void put_samples(struct encoder *encoder, struct buffer *bytes)
 {
     struct sample_writer writer = {.encoder = encoder};
+    const int64_vec *weights = &encoder->columns[0]->values;
     keyed_vec *samples = &encoder->outline.samples;
     bool has_memory = sort_keyed(samples, encoder->outline.entries.count + 1);
     for (size_t i = 0; has_memory && i < samples->count; i++) {
-        fetch_ahead(encoder, i);
+        /* Sorted samples lie all over the profile, so a later one is fetched meanwhile. GCC would
+         * drop a call to a function that did only this. */
+        sample_id soon = samples->at[MIN(i + SAMPLES_AHEAD, samples->count - 1)].id;
+        __builtin_prefetch(&encoder->profile->samples.at[soon]);
+        if (soon < weights->count)
+            __builtin_prefetch(&weights->at[soon]);
         has_memory = vec_push(&writer.group, describe(encoder, samples->at[i].id));
         if (i + 1 == samples->count || samples->at[i + 1].key != samples->at[i].key)
             put_group(&writer, samples->at[i].key);

@@ -78,6 +78,7 @@ static void count_paths(struct walk *walk)
 {
     struct outline *outline = walk->outline;
     for (stack_id path = (stack_id)paths_count(&outline->paths) - 1; path > 0; path--) {
+        __builtin_prefetch(&walk->extents[parent_soon_down(walk->table, path)]);
         uint32_t size = walk->extents[path].counted.size;
         if (size) {
             union extent *parent = &walk->extents[stacks_parent(walk->table, path)];
@@ -132,6 +133,7 @@ static uint32_t frame_of(const struct walk *walk, stack_id path)
 static bool find_siblings(struct walk *walk, keyed_vec *siblings)
 {
     for (stack_id path = (stack_id)walk->table->entries.count - 1; path > 0; path--) {
+        __builtin_prefetch(&walk->extents[parent_soon_down(walk->table, path)]);
         uint32_t size = walk->extents[path].counted.size;
         if (size + 1 == walk->extents[stacks_parent(walk->table, path)].counted.size)
             walk->extents[path].ordered.offset = size > 0;
@@ -150,6 +152,9 @@ static bool order_siblings(struct walk *walk)
     for (size_t i = 0; has_memory && i < siblings.count; i++)
         siblings.at[i].key = stacks_parent(walk->table, siblings.at[i].id);
     for (size_t i = 0; has_memory && i < siblings.count; i++) {
+        struct keyed soon = siblings.at[MIN(i + ENTRIES_AHEAD, siblings.count - 1)];
+        __builtin_prefetch(&walk->extents[soon.key]);
+        __builtin_prefetch(&walk->extents[soon.id]);
         union extent *parent = &walk->extents[siblings.at[i].key];
         union extent *child = &walk->extents[siblings.at[i].id];
         uint32_t size = child->counted.size;
@@ -169,6 +174,7 @@ static bool list_entries(struct walk *walk)
     outline->entries.count = count;
     walk->extents[EMPTY_STACK] = (union extent){.listed = {0, 0}};
     for (stack_id path = 1; path < walk->table->entries.count; path++) {
+        __builtin_prefetch(&walk->extents[parent_soon_up(walk->table, path)]);
         union extent *extent = &walk->extents[path];
         if (!extent->ordered.offset)
             continue;

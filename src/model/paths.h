@@ -44,6 +44,20 @@ static inline struct span paths_name(const struct paths *paths, stack_id path)
     return profile_string(paths->profile, paths_name_id(paths, path));
 }
 
+/* At each branch, a pass along a table's ids needs what it knows of a parent that may be anywhere.
+ * These give the parent of an entry that a pass up or down will soon reach, to be prefetched. */
+enum { ENTRIES_AHEAD = 64 };
+
+static inline stack_id parent_soon_up(const struct stacks *table, size_t id)
+{
+    return table->entries.at[MIN(id + ENTRIES_AHEAD, table->entries.count - 1)].parent;
+}
+
+static inline stack_id parent_soon_down(const struct stacks *table, size_t id)
+{
+    return table->entries.at[id > ENTRIES_AHEAD ? id - ENTRIES_AHEAD : 0].parent;
+}
+
 /* The name of every location, for free(). NULL when memory runs out. */
 string_id *names_of_locations(const struct symbols *symbols);
 
