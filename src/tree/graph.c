@@ -13,7 +13,7 @@ struct graph {
     rk_tree *tree;
     struct paths paths;
     struct sums sums;
-    struct groups children;
+    struct groups children; /* Only of the paths that are kept. */
     double min_width;
     id_vec path_of_node;
     VEC(struct sibling) siblings;
@@ -80,6 +80,53 @@ static bool is_kept(const struct graph *graph, double width)
     return width > 0 && width >= graph->min_width;
 }
 
+static double width_at(const struct graph *graph, stack_id path)
+{
+    return width_of(graph->tree, graph->sums.totals[path], sum_at(graph->sums.baselines, path));
+}
+
+/* In a large profile nearly all paths are too narrow to keep, so this is much less work than
+ * grouping the children of every path. */
+static bool group_children_of_kept(struct graph *graph)
+{
+    struct child {
+        stack_id parent;
+        stack_id path;
+    };
+    VEC(struct child) children = {0};
+    bool *keeps = array_new(paths_count(&graph->paths), sizeof *keeps);
+    if (!keeps)
+        return false;
+    keeps[EMPTY_STACK] = true;
+    stack_id last_kept = EMPTY_STACK;
+    bool has_memory = true;
+    for (stack_id path = 1; has_memory && path < paths_count(&graph->paths); path++) {
+        stack_id parent = stacks_parent(graph->paths.table, path);
+        if (!keeps[parent])
+            continue;
+        keeps[path] = is_kept(graph, width_at(graph, path));
+        last_kept = keeps[path] ? path : last_kept;
+        has_memory = vec_push(&children, (struct child){parent, path});
+    }
+    has_memory =
+        has_memory && groups_init(&graph->children,
+                                  KEYS_OF(&children, struct child, parent, (size_t)last_kept + 1));
+    for (size_t i = 0; has_memory && i < children.count; i++)
+        graph->children.ids[i] = children.at[graph->children.ids[i]].path;
+    vec_free(&children);
+    free(keeps);
+    return has_memory;
+}
+
+static bool add_root(struct graph *graph, double min_share)
+{
+    graph->min_width = width_at(graph, EMPTY_STACK) * min_share;
+    if (!group_children_of_kept(graph))
+        return false;
+    graph->tree->nodes.at[RK_ROOT] = node_of(graph, EMPTY_STACK);
+    return vec_push(&graph->path_of_node, EMPTY_STACK);
+}
+
 /* Leaves the siblings empty if none of them is kept, since then their order does not matter. */
 static bool gather_siblings(struct graph *graph, stack_id parent)
 {
@@ -88,8 +135,7 @@ static bool gather_siblings(struct graph *graph, stack_id parent)
     graph->siblings.count = 0;
     for (uint32_t i = children->starts[parent]; i < children->starts[parent + 1]; i++) {
         stack_id path = children->ids[i];
-        double width =
-            width_of(graph->tree, graph->sums.totals[path], sum_at(graph->sums.baselines, path));
+        double width = width_at(graph, path);
         keeps_any |= is_kept(graph, width);
         graph->tree->is_pruned |= width > 0 && !is_kept(graph, width);
         if (!vec_push(&graph->siblings, (struct sibling){.width = width, .path = path}))
@@ -106,10 +152,8 @@ static void sort_siblings(struct graph *graph)
         struct sibling *sibling = &graph->siblings.at[i];
         sibling->name = paths_name(&graph->paths, sibling->path);
         sibling->after_name = -1;
-        if (graph->tree->sort == RK_SORT_LINES && graph->siblings.count > 1) {
-            struct node node = node_of(graph, sibling->path);
-            sibling->after_name = node.own || node.own_baseline ? ' ' : ';';
-        }
+        if (graph->tree->sort == RK_SORT_LINES && graph->siblings.count > 1)
+            sibling->after_name = graph->sums.has_own[sibling->path] ? ' ' : ';';
     }
     vec_sort(&graph->siblings, graph->tree->sort == RK_SORT_WEIGHT ? by_weight : by_name);
 }
@@ -142,13 +186,7 @@ bool build_graph(rk_tree *tree, const rk_profile *profile, double min_share)
 {
     struct graph graph = {.tree = tree};
     bool has_memory = paths_init(&graph.paths, profile, false) &&
-                      sums_init(&graph.sums, &graph.paths, tree) &&
-                      group_children(&graph.children, graph.paths.table) &&
-                      vec_push(&graph.path_of_node, EMPTY_STACK);
-    if (has_memory) {
-        tree->nodes.at[RK_ROOT] = node_of(&graph, EMPTY_STACK);
-        graph.min_width = tree->nodes.at[RK_ROOT].width * min_share;
-    }
+                      sums_init(&graph.sums, &graph.paths, tree) && add_root(&graph, min_share);
     for (rk_node node = 0; has_memory && node < tree->nodes.count; node++)
         has_memory = add_children(&graph, node);
     paths_free(&graph.paths);

@@ -2,8 +2,10 @@
 
 static void add_to_callers(int64_t *values, const struct stacks *table)
 {
-    for (size_t id = table->entries.count - 1; id > 0; id--)
+    for (size_t id = table->entries.count - 1; id > 0; id--) {
+        __builtin_prefetch(&values[parent_soon_down(table, id)]);
         values[table->entries.at[id].parent] += values[id];
+    }
 }
 
 static double largest_change(const struct sums *sums, const struct paths *paths,
@@ -49,17 +51,20 @@ static double *sum_guesses(const struct paths *paths, int sum)
 bool sums_init(struct sums *sums, const struct paths *paths, rk_tree *tree)
 {
     const rk_profile *profile = paths->profile;
-    *sums = (struct sums){.totals = array_new(paths_count(paths), sizeof(int64_t))};
+    *sums = (struct sums){.has_own = array_new(paths_count(paths), sizeof(bool)),
+                          .totals = array_new(paths_count(paths), sizeof(int64_t))};
     if (tree->is_differential)
         sums->baselines = array_new(paths_count(paths), sizeof(int64_t));
-    if (!sums->totals || (tree->is_differential && !sums->baselines))
+    if (!sums->has_own || !sums->totals || (tree->is_differential && !sums->baselines))
         return false;
 
     for (sample_id id = 0; id < profile->samples.count; id++) {
         struct weights weights = profile_weights(profile, id);
-        sums->totals[paths_of_sample(paths, id)] += weights.weight;
+        stack_id path = paths_of_sample(paths, id);
+        sums->has_own[path] |= weights.weight || (sums->baselines && weights.baseline);
+        sums->totals[path] += weights.weight;
         if (sums->baselines)
-            sums->baselines[paths_of_sample(paths, id)] += weights.baseline;
+            sums->baselines[path] += weights.baseline;
     }
     if (sums->baselines) {
         tree->largest_own_change = largest_change(sums, paths, tree);
@@ -81,6 +86,7 @@ bool sums_init(struct sums *sums, const struct paths *paths, rk_tree *tree)
 
 void sums_free(struct sums *sums)
 {
+    free(sums->has_own);
     free(sums->totals);
     free(sums->baselines);
     for (int sum = 0; sum < GUESS_SUMS; sum++)

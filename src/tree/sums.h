@@ -5,8 +5,9 @@
 #include "model/paths.h"
 #include "tree/guesses.h"
 
-/* Each array has an item for every path. All but the first are NULL where they would be zero. */
+/* Each array has an item for every path. All but the first two are NULL if they would be zero. */
 struct sums {
+    bool *has_own; /* Whether any weight or baseline ends at the path. */
     int64_t *totals;
     int64_t *baselines;
     double *guesses[GUESS_SUMS];
