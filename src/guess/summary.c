@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LONGEST_MARKER = 32 };
+enum { LONGEST_MARKER = 32, SAMPLES_AHEAD = 24 };
 
 /* Recognises "[truncated]", "<Truncated-stack>", "<unwind failure>" and the like by their letters.
  */
@@ -78,6 +78,7 @@ static bool describe_entries(struct summary *summary, struct entry_facts *of_ent
 {
     const struct stacks *stacks = &summary->profile->stacks;
     for (stack_id id = 1; id < stacks->entries.count; id++) {
+        __builtin_prefetch(&of_entry[parent_soon_up(stacks, id)]);
         struct entry_facts facts = of_entry[stacks_parent(stacks, id)];
         frame_id frame = stacks_leaf(stacks, id);
         if (frame_is_guessed(frame) || facts.depth == GUESSED_DEPTH) {
@@ -189,6 +190,9 @@ struct shape summary_shape(const struct summary *summary, sample_id id, uint32_t
 {
     const struct sample *sample = &summary->profile->samples.at[id];
     const struct stack_facts *facts = &summary->of_sample[id];
+    /* Most callers go through the samples in order. */
+    if (id + SAMPLES_AHEAD < summary->profile->samples.count)
+        __builtin_prefetch(summary->heads.at[facts[SAMPLES_AHEAD].head].names);
     bool is_truncated = sample->is_truncated && summary->trusts_flags;
     struct shape shape = {.context = is_truncated ? sample->context : MAX(context, sample->context),
                           .leaf = facts->leaf};
