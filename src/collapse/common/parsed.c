@@ -3,6 +3,7 @@
 void parsed_free(struct parsed *parsed)
 {
     symbols_free(&parsed->symbols);
+    digests_free(&parsed->name_ids);
     vec_free(&parsed->translations);
     vec_free(&parsed->frames);
     vec_free(&parsed->values);
@@ -15,12 +16,22 @@ void parsed_clear(struct parsed *parsed)
     parsed->damage.count = 0;
 }
 
+static string_id add_name(struct parsed *parsed, const struct hashed_text *name)
+{
+    string_id id = digests_find(&parsed->name_ids, name->digest);
+    if (!id) {
+        id = symbols_add_string(&parsed->symbols, name->text);
+        parsed->failed |= !id || !digests_add(&parsed->name_ids, name->digest, id);
+    }
+    return id;
+}
+
 void parsed_flush_names(struct parsed *parsed)
 {
     id_vec *frames = &parsed->frames;
-    if (vec_reserve(frames, frames->count + INTERN_GROUP)) {
-        intern_add_group(&parsed->symbols.strings, parsed->names, parsed->name_count,
-                         frames->at + frames->count);
+    if (vec_reserve(frames, frames->count + LOOKUP_GROUP)) {
+        for (size_t i = 0; i < parsed->name_count; i++)
+            frames->at[frames->count + i] = add_name(parsed, &parsed->names[i]);
         frames->count += parsed->name_count;
     } else {
         parsed->failed = true;

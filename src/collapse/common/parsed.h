@@ -4,6 +4,15 @@
 #define COLLAPSE_COMMON_PARSED_H
 
 #include "collapse/reading.h"
+#include "util/digests.h"
+
+/* So many texts are hashed before the first is looked up. */
+enum { LOOKUP_GROUP = 64 };
+
+struct hashed_text {
+    struct span text;
+    struct digest digest;
+};
 
 struct record {
     uint32_t first_frame;
@@ -14,11 +23,12 @@ struct record {
 };
 
 struct parsed {
-    struct symbols symbols;          /* The worker's own, kept from block to block. */
-    bool has_bare_names;             /* Its frames are strings of those, and not locations. */
-    id_vec translations;             /* Each of them, as the profile's location. */
-    id_vec frames;                   /* Root first in each record. */
-    struct span names[INTERN_GROUP]; /* Frames that have been pushed, but not yet looked up. */
+    struct symbols symbols;  /* The worker's own, kept from block to block. */
+    bool has_bare_names;     /* Its frames are strings of those, and not locations. */
+    id_vec translations;     /* Each of them, as the profile's location. */
+    id_vec frames;           /* Root first in each record. */
+    struct digests name_ids; /* A faster way to its strings. */
+    struct hashed_text names[LOOKUP_GROUP]; /* Pushed, but not yet looked up. */
     size_t name_count;
     VEC(struct decimal) values;
     VEC(struct record) records;
@@ -42,9 +52,10 @@ void parsed_flush_names(struct parsed *parsed);
 /* For readers whose frames are bare names, and come root first. An empty name is no frame. */
 static inline void parsed_push_name(struct parsed *parsed, struct span name)
 {
-    parsed->names[parsed->name_count] = name;
+    parsed->names[parsed->name_count] =
+        (struct hashed_text){name, digests_prepare(&parsed->name_ids, name)};
     parsed->name_count += name.size > 0;
-    if (parsed->name_count == INTERN_GROUP)
+    if (parsed->name_count == LOOKUP_GROUP)
         parsed_flush_names(parsed);
 }
 

@@ -9,10 +9,9 @@
 
 /* Serves one struct parsed. A zeroed one is empty. */
 struct segments {
-    struct intern texts;
-    id_vec frames; /* Of one text after another, */
+    struct digests ids;
+    id_vec frames; /* Of one segment after another, */
     id_vec ends;   /* and where those of each end, by its id. */
-    size_t size;   /* Of all the texts. */
 };
 
 void segments_free(struct segments *segments);
