@@ -87,7 +87,10 @@ static void add_sample(struct decoder *decoder, const struct jfr_struct *event,
     }
     decoder->is_damaged |= __builtin_add_overflow(sample->weight, weighed.weight, &sample->weight);
     sample->events++;
-    sample->first_start = MIN(sample->first_start, weighed.time.start);
+    if (weighed.time.start < sample->first_start) {
+        sample->first_start = weighed.time.start;
+        sample->first_weight = weighed.weight;
+    }
     sample->last_start = MAX(sample->last_start, weighed.time.start);
     weighed.sample = (size_t)(sample - events->samples.at);
     if (events->keeps_each)
@@ -148,6 +151,11 @@ static void add_event(struct decoder *decoder, const struct jfr_struct *event,
 {
     if (rule->type == JFR_SETTING) {
         add_setting(decoder, event);
+        return;
+    }
+    if (rule->type == JFR_THREAD_START) {
+        constant_id thread = jfr_reference(decoder->chunk, event, ROLE_STARTED_THREAD);
+        decoder->events->failed = !vec_push(&decoder->events->started_threads, thread);
         return;
     }
     struct jfr_event weighed = {.time = time_of(decoder, event)};
@@ -226,5 +234,6 @@ void jfr_events_free(struct jfr_events *events)
     vec_free(&events->samples);
     index_free(&events->samples_by_key);
     vec_free(&events->each);
+    vec_free(&events->started_threads);
     *events = (struct jfr_events){0};
 }

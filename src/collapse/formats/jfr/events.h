@@ -22,6 +22,8 @@ struct jfr_sample {
     int64_t events;
     int64_t first_start;
     int64_t last_start;
+    int64_t first_weight;
+    bool starts_early; /* Its first event may weigh what came before the recording. */
 };
 
 struct jfr_event {
@@ -44,6 +46,7 @@ struct jfr_events {
     struct index samples_by_key;
     bool keeps_each;
     VEC(struct jfr_event) each; /* Only if `keeps_each`. Otherwise the sums are enough. */
+    id_vec started_threads;
     struct jfr_settings settings;
     int64_t
         periods[JFR_SAMPLE_TYPES]; /* Of the JDK's samplers, in nanoseconds, or 0 if unstated. */

@@ -86,8 +86,8 @@ static void account_for(struct jfr *jfr, const struct chunk_header *header)
 static rk_status commit_piece(void *context, void *shared)
 {
     struct jfr *jfr = shared;
-    const struct worker *worker = context;
-    const struct jfr_decoded *decoded = &worker->decoded;
+    struct worker *worker = context;
+    struct jfr_decoded *decoded = &worker->decoded;
     rk_error *error = jfr->recording.reading->error;
     if (decoded->chunk.failed || decoded->events.failed || decoded->traces.failed)
         return fail_memory(error);
@@ -135,10 +135,14 @@ static rk_status read_jfr(struct reading *reading)
     struct jfr jfr = {.recording = {.reading = reading},
                       .keeps_each_event = reading->profile->timeline.is_kept,
                       .last = CHUNK_READABLE};
+    jfr.recording.drops_first_allocations =
+        reading_option(reading, "drop-first-allocations") != NULL;
     reading->traits.interleaves_types = true;
     jfr_add_columns(reading->profile);
     TRY(profile_check(reading->profile, reading->error));
-    TRY(read_blocks(reading, &format, &jfr, reading->options->threads));
+    rk_status status = read_blocks(reading, &format, &jfr, reading->options->threads);
+    intern_free(&jfr.recording.first_allocations.threads);
+    TRY(status);
     TRY(jfr_finish_samples(&jfr.recording));
     if (!reading->profile->samples.count)
         return explain_no_samples(&jfr);
@@ -156,7 +160,7 @@ static enum bid bid_jfr(const struct head *head)
 const struct reader jfr_reader = {
     .name = "jfr",
     .summary = "Java Flight Recorder, from the JDK, async-profiler or Datadog",
-    .options = "thread-root class-leaf",
+    .options = "thread-root class-leaf drop-first-allocations",
     .bid = bid_jfr,
     .read = read_jfr,
 };

@@ -9,6 +9,7 @@ static const struct {
     {"timeSpan", ROLE_TIME_SPAN},
     {"eventThread", ROLE_THREAD},
     {"sampledThread", ROLE_THREAD},
+    {"thread", ROLE_STARTED_THREAD},
     {"stackTrace", ROLE_STACK},
     {"state", ROLE_STATE},
     {"objectClass", ROLE_CLASS},

@@ -13,6 +13,7 @@ enum jfr_role {
     ROLE_DURATION,
     ROLE_TIME_SPAN,
     ROLE_THREAD,
+    ROLE_STARTED_THREAD,
     ROLE_STACK,
     ROLE_STATE,
     ROLE_CLASS,

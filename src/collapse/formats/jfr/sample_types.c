@@ -40,6 +40,7 @@ static const struct jfr_event_rule RULES[] = {
     {"datadog.ObjectSample", JFR_DATADOG_ALLOC, WEIGH_SCALED_SIZE},
     {"datadog.HeapLiveObject", JFR_DATADOG_LIVE, WEIGH_SCALED_SIZE},
     {"jdk.ActiveSetting", JFR_SETTING, WEIGH_ONE},
+    {"jdk.ThreadStart", JFR_THREAD_START, WEIGH_ONE},
     {"jdk.CPUTimeSamplesLost", JFR_LOST_SAMPLES, WEIGH_SAMPLES},
     {"jdk.DataLoss", JFR_LOST_BYTES, WEIGH_SIZE},
 };
@@ -82,8 +83,9 @@ jfr_type_set jfr_needed_types(const rk_collapse_options *options, jfr_type_set p
 static enum jfr_sample_type chosen_type(const struct reading *reading, jfr_type_set types)
 {
     struct span wanted = wanted_name(reading->options);
-    uint64_t position = UINT64_MAX;
-    span_to_unsigned(wanted, &position);
+    uint64_t position = 0;
+    if (!span_to_unsigned(wanted, &position))
+        position = UINT64_MAX;
     for (enum jfr_sample_type type = 0; type < JFR_SAMPLE_TYPES; type++)
         if (types & jfr_type_bit(type) && (span_is(wanted, TYPES[type].name) || position-- == 0))
             return type;

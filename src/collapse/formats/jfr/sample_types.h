@@ -24,6 +24,7 @@ enum jfr_sample_type {
 
     /* Events that are not samples, but say how to take them. */
     JFR_SETTING = JFR_SAMPLE_TYPES,
+    JFR_THREAD_START,
     JFR_LOST_SAMPLES,
     JFR_LOST_BYTES
 };

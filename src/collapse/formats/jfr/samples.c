@@ -96,6 +96,8 @@ static void add_resolved(struct jfr_recording *recording, const struct jfr_event
     }
     for (size_t i = 0; i < events->samples.count && !events->keeps_each; i++) {
         const struct jfr_sample *sum = &events->samples.at[i];
+        if (!sum->events)
+            continue;
         observe(recording->reading, &resolved[i], sum->weight, sum->events,
                 (struct interval){sum->first_start, 0});
         if (sum->last_start != sum->first_start)
@@ -103,10 +105,28 @@ static void add_resolved(struct jfr_recording *recording, const struct jfr_event
     }
 }
 
-void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *decoded)
+static void drop_early_events(struct jfr_events *events)
+{
+    for (size_t i = 0; i < events->samples.count; i++) {
+        struct jfr_sample *sum = &events->samples.at[i];
+        sum->weight -= sum->starts_early ? sum->first_weight : 0;
+        sum->events -= sum->starts_early;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < events->each.count; i++) {
+        struct jfr_sample *sum = &events->samples.at[events->each.at[i].sample];
+        if (sum->starts_early && events->each.at[i].time.start == sum->first_start)
+            sum->starts_early = false;
+        else
+            events->each.at[kept++] = events->each.at[i];
+    }
+    events->each.count = kept;
+}
+
+void jfr_add_samples(struct jfr_recording *recording, struct jfr_decoded *decoded)
 {
     rk_profile *profile = recording->reading->profile;
-    const struct jfr_events *events = &decoded->events;
+    struct jfr_events *events = &decoded->events;
     if (events->settings.are_stated)
         recording->settings = events->settings;
     for (size_t type = 0; type < JFR_SAMPLE_TYPES; type++)
@@ -116,6 +136,12 @@ void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *
     recording->lost_samples += events->lost_samples;
     recording->lost_bytes += events->lost_bytes;
     timeline_extend(profile, (struct interval){decoded->header.start, decoded->header.duration});
+
+    if (!profile_allocated(profile, jfr_find_first_allocations(&recording->first_allocations,
+                                                               &decoded->chunk, events)))
+        return;
+    if (recording->drops_first_allocations)
+        drop_early_events(events);
 
     struct jfr_resolver resolver;
     struct resolved_sample *resolved = array_new(events->samples.count, sizeof *resolved);
@@ -163,5 +189,9 @@ rk_status jfr_finish_samples(struct jfr_recording *recording)
             symbols_add_string(&profile->symbols, SPAN("runnable samples"));
     TRY(jfr_settle_columns(recording->reading, recording->undecoded));
     note_caveats(recording);
+    if (profile->samples.count &&
+        span_is(profile_string(profile, profile_weight_column(profile)->name), "alloc-sample"))
+        jfr_note_first_allocations(&recording->first_allocations, recording->reading,
+                                   recording->drops_first_allocations);
     return RK_OK;
 }

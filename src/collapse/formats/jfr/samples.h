@@ -2,7 +2,7 @@
 #ifndef COLLAPSE_FORMATS_JFR_SAMPLES_H
 #define COLLAPSE_FORMATS_JFR_SAMPLES_H
 
-#include "collapse/formats/jfr/events.h"
+#include "collapse/formats/jfr/first_allocations.h"
 #include "collapse/formats/jfr/traces.h"
 
 /* All that a worker has made of one chunk. */
@@ -18,6 +18,8 @@ struct jfr_recording {
     struct reading *reading;
     struct jfr_settings settings;
     int64_t periods[JFR_SAMPLE_TYPES]; /* The latest that a chunk has stated. */
+    struct first_allocations first_allocations;
+    bool drops_first_allocations;
     jfr_type_set undecoded;
     bool has_cpu_samples;
     bool has_running_samples; /* Wall-clock samples were given in place of the type "cpu". */
@@ -25,7 +27,7 @@ struct jfr_recording {
     uint64_t lost_bytes;
 };
 
-void jfr_add_samples(struct jfr_recording *recording, const struct jfr_decoded *decoded);
+void jfr_add_samples(struct jfr_recording *recording, struct jfr_decoded *decoded);
 
 /* Settles the sample types, and tells the user what they need to know of them. */
 rk_status jfr_finish_samples(struct jfr_recording *recording);
