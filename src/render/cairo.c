@@ -208,8 +208,16 @@ static void draw_box(const struct canvas *canvas, const struct box *box)
         cairo_stroke_preserve(cairo);
     }
     cairo_new_path(cairo);
-    if (box->label)
-        draw_label(canvas, box);
+}
+
+/* Labels lie over the hatching and the wash of guesses, which would make them hard to read. */
+static void draw_labels(const struct canvas *canvas)
+{
+    const rk_picture *picture = canvas->picture;
+    set_font(canvas, picture->label_font, picture->font_size);
+    for (size_t i = 0; i < picture->boxes.count; i++)
+        if (picture->boxes.at[i].label && picture->boxes.at[i].place.height > 0)
+            draw_label(canvas, &picture->boxes.at[i]);
 }
 
 /* Scales the boxes to fill a thumbnail. */
@@ -256,8 +264,6 @@ static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, 
     draw_background(&canvas);
     draw_captions(&canvas, &picture->captions);
     draw_layer(&canvas, LAYER_SILHOUETTE);
-    if (!is_thumbnail)
-        set_font(&canvas, picture->label_font, picture->font_size);
     for (size_t i = 0; i < picture->boxes.count; i++) {
         const struct box *box = &picture->boxes.at[i];
         if (box->place.height <= 0)
@@ -267,9 +273,13 @@ static cairo_status_t draw(cairo_surface_t *surface, const rk_picture *picture, 
         else
             draw_box(&canvas, box);
     }
+    draw_layer(&canvas, LAYER_GUESSES);
     /* Marks are thinner than a thumbnail's pixels, and nothing beyond them is within it. */
-    for (enum layer_id id = LAYER_GUESSES; id < (is_thumbnail ? LAYER_MARKS : LAYER_COUNT); id++)
-        draw_layer(&canvas, id);
+    if (!is_thumbnail) {
+        draw_labels(&canvas);
+        for (enum layer_id id = LAYER_MARKS; id < LAYER_COUNT; id++)
+            draw_layer(&canvas, id);
+    }
     cairo_status_t status = text.failed ? CAIRO_STATUS_NO_MEMORY : cairo_status(canvas.cairo);
     buffer_free(&text);
     cairo_destroy(canvas.cairo);
