@@ -1,31 +1,39 @@
 /* Finds the frames that a search highlights, and their share. */
 #include "layout/layout.h"
 
-/* An exact name finds itself, even if it is no valid pattern. */
-static rk_status match_names(struct layout *layout, rk_error *error)
+/* A pasted name such as "[libc.so.6]" would match much else as a pattern, or not be one at all. */
+static bool match_pasted_name(struct layout *layout)
 {
     const rk_tree *tree = layout->tree;
     struct span wanted = span_of(layout->options.search);
-    struct regex *regex = NULL;
-    rk_status compiled = regex_compile(&regex, wanted, error);
-    rk_status status = RK_OK;
-    bool has_exact = false;
-    for (string_id id = 1; status == RK_OK && id < intern_count(&tree->names); id++) {
-        struct span name = name_without_suffix(tree_string(tree, id));
-        bool *matches = &layout->name_styles[id].is_match;
-        *matches = span_equal(name, wanted);
-        has_exact |= *matches;
-        if (!*matches && compiled == RK_OK)
-            status = regex_test(regex, name, matches, error);
+    bool is_found = false;
+    if (!strpbrk(layout->options.search, "\\^$.*+?()[]{}|"))
+        return false;
+    for (rk_node node = 1; node < tree->nodes.count; node++) {
+        bool is_equal = span_equal(name_without_suffix(tree_name(tree, node)), wanted);
+        layout->name_styles[tree->nodes.at[node].name].is_match = is_equal;
+        is_found |= is_equal;
     }
+    return is_found;
+}
+
+static rk_status match_pattern(struct layout *layout, rk_error *error)
+{
+    const rk_tree *tree = layout->tree;
+    struct regex *regex = NULL;
+    rk_status status = regex_compile(&regex, span_of(layout->options.search), error);
+    for (string_id id = 1; status == RK_OK && id < intern_count(&tree->names); id++)
+        status = regex_test(regex, name_without_suffix(tree_string(tree, id)),
+                            &layout->name_styles[id].is_match, error);
     regex_free(regex);
-    return compiled == RK_OK || (has_exact && compiled != RK_ERROR_MEMORY) ? status : compiled;
+    return status;
 }
 
 rk_status find_matches(struct layout *layout, rk_error *error)
 {
     const rk_tree *tree = layout->tree;
-    TRY(match_names(layout, error));
+    if (!match_pasted_name(layout))
+        TRY(match_pattern(layout, error));
     bool *is_counted = array_new(tree->nodes.count, sizeof *is_counted);
     if (!is_counted)
         return fail_memory(error);

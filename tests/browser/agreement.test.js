@@ -92,6 +92,7 @@ for (const [name, input, args] of [
   ['wide letters', '窯を焼く窯を焼く窯を焼く 1\nrest 8\n', []],
   ['bands and flat rows', RECURSIVE, ['--repair=off']],
   ['a search', GRAPH, ['--search', 'step[13]']],
+  ['a search for a pasted name', 'm;[libc.so.6] 1\nm;close 9\n', ['--search', '[libc.so.6]']],
   ['guesses', CUT, []],
   ['a total and a factor', 'a 1\nb 0.125\n', ['--total', '4', '--factor', '3']],
   ['bytes', 'space/bytes\na 1000000000\nb 123456789\n', []],

@@ -116,6 +116,10 @@ TEST(a_search_counts_recursion_once_and_narrow_frames_too)
     picture = drawn_text(text, LAYOUT_WITH(.search = "h(int"));
     assert_says(picture, "matched 10.0%");
     rk_picture_free(picture);
+
+    picture = drawn_text("m;[libc.so.6] 1\nm;close 19\n", LAYOUT_WITH(.search = "[libc.so.6]"));
+    assert_says(picture, "matched 5.0%");
+    rk_picture_free(picture);
 }
 
 static rk_status lay_out(const char *text, const rk_layout_options *layout)

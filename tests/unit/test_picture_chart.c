@@ -160,6 +160,17 @@ TEST(the_parts_of_a_call_are_marked_as_one)
     rk_picture_free(picture);
 }
 
+TEST(a_range_of_time_is_not_called_the_recording)
+{
+    struct buffer trace = {0};
+    add_call(&trace, "bake", 1, 0, 900000);
+    rk_profile *profile = read_trace(&trace);
+    assert_ok(rk_filter(profile, FILTER_WITH(.time = "0.1..0.3"), &error));
+    rk_picture *picture = drawn(profile, NULL);
+    assert_says(picture, " · over 200 ms · --time 0.1..0.3");
+    rk_picture_free(picture);
+}
+
 TEST(long_times_are_in_seconds)
 {
     struct buffer trace = {0};
@@ -244,6 +255,7 @@ int main(void)
         cmocka_unit_test(neighbouring_calls_differ_however_many_stand_in_a_row),
         cmocka_unit_test(calls_below_a_pixel_are_combed_and_a_lone_one_still_shows),
         cmocka_unit_test(the_parts_of_a_call_are_marked_as_one),
+        cmocka_unit_test(a_range_of_time_is_not_called_the_recording),
         cmocka_unit_test(long_times_are_in_seconds),
         cmocka_unit_test(deep_in_a_recording_the_ruler_has_one_offset_and_short_ticks),
         cmocka_unit_test(the_labels_of_a_ruler_never_run_together),

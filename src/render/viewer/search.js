@@ -17,14 +17,15 @@ import { counted, formatPercent, grouped } from './units.js';
  */
 
 /**
- * A function's exact name finds it, whatever that would mean as a pattern. Text that is not a
- * pattern, as it often is while it is being typed, is found as it stands.
+ * A pasted name such as "[libc.so.6]" finds only itself, whatever it would mean as a pattern. Text
+ * that is not a pattern, as it often is while it is being typed, is found as it stands.
  * @param {Source} source
  * @param {State} state
  */
 export function searchNames({ names, shownNames }, { search, ignoresCase }) {
   const flags = ignoresCase ? 'i' : '';
-  let pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags);
+  const literal = search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  let pattern = new RegExp(literal, flags);
   let fault = '';
   try {
     pattern = new RegExp(search, flags);
@@ -32,6 +33,7 @@ export function searchNames({ names, shownNames }, { search, ignoresCase }) {
     fault = String(error).split(': ').at(-1)?.toLowerCase() ?? '';
   }
   const isExact = names.includes(search) || shownNames.includes(search);
+  if (isExact && literal !== search) pattern = new RegExp(`^${literal}$`, flags);
   const ofName = Uint8Array.from(shownNames, (shown, name) =>
     Number(name > 0 && (shown === search || names[name] === search || pattern.test(shown))),
   );
