@@ -57,7 +57,8 @@ static uint32_t join_surrogates(uint32_t high, uint32_t low)
 
 static uint32_t three_byte_unit(const char *bytes)
 {
-    return (bytes[0] & 0x0fU) << 12 | (bytes[1] & 0x3fU) << 6 | (bytes[2] & 0x3fU);
+    return ((uint8_t)bytes[0] & 0x0fU) << 12 | ((uint8_t)bytes[1] & 0x3fU) << 6 |
+           ((uint8_t)bytes[2] & 0x3fU);
 }
 
 /* The JVM encodes each half of a surrogate pair by itself, in three bytes that start with 0xed. */
