@@ -8,6 +8,9 @@
 void add_causes(struct buffer *text, const struct truncation *truncation);
 
 /* Leaves notes on the repaired profile. */
+/* Names each reference that offers no caller to any of the profile's stacks. */
+void note_idle_references(rk_profile *profile, const struct plan *plan);
+
 void note_repair(rk_profile *profile, const struct truncation *truncation,
                  const struct effect *effect);
 

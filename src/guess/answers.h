@@ -17,6 +17,7 @@ struct answer {
     uint16_t overlap;
     uint8_t evidence; /* The weakest kind along the chain. */
     bool is_rooted;
+    bool is_foreign; /* Only other threads were seen to have these callers. */
 };
 
 struct answer_range {

@@ -22,6 +22,10 @@ static const float SCOPE_FACTORS[SCOPE_COUNT] = {
 /* A function is a true root if it starts this many stacks for each one that it occurs inside. */
 #define ROOT_DOMINANCE 3.0F
 
+/* A stack this short failed to unwind if its root occurs inside so many for each that it starts. */
+enum { DEEPEST_STRAY = 4 };
+#define STRAY_RARITY 10.0F
+
 /* Visits the occurrences of a fragment's first frames, from the longest overlap down. */
 struct walk {
     const struct overlaps *overlaps;
@@ -33,14 +37,6 @@ struct walk {
     uint32_t next;
     int budget;
 };
-
-uint32_t least_overlap(const struct search *search, fragment_id id)
-{
-    if (search->given_overlap)
-        return search->given_overlap;
-    /* A stack that is surely truncated is better placed on a short overlap than not at all. */
-    return search->fragments->list.at[id].state == STATE_TRUNCATED ? 1 : SIGNIFICANT_OVERLAP;
-}
 
 /* Where there are times, a near sample is often a better donor than one with a longer overlap. */
 static float sharpness_for(const struct fragment *fragment)
@@ -165,6 +161,27 @@ static float score_of_staying(const struct overlaps *overlaps, fragment_id id, f
     return score;
 }
 
+static trie_node root_of(const struct overlaps *overlaps, fragment_id id)
+{
+    trie_node root = overlaps->ends[id];
+    while (overlaps->nodes[root].depth > 1)
+        root = stacks_parent(&overlaps->trie, root);
+    return root;
+}
+
+bool has_stray_root(const struct search *search, fragment_id id)
+{
+    const struct fragment *fragment = &search->fragments->list.at[id];
+    const struct overlaps *overlaps =
+        &search->tries[fragment->source == OWN_SOURCE ? SCOPE_NAMES : SCOPE_REFERENCE];
+    if (fragment->state != STATE_COMPLETE ||
+        overlaps->nodes[overlaps->ends[id]].depth > DEEPEST_STRAY)
+        return false;
+    trie_node root = root_of(overlaps, id);
+    return search->weight_inside[overlaps_name(overlaps, root)] >
+           STRAY_RARITY * overlaps->nodes[root].weight;
+}
+
 static bool should_stay(const struct search *search, fragment_id id, const struct found *found,
                         float best)
 {
@@ -178,9 +195,7 @@ static bool should_stay(const struct search *search, fragment_id id, const struc
     if (fragment->state == STATE_DOUBTED &&
         score < ODDS_TO_MOVE * score_of_staying(overlaps, id, best))
         return true;
-    trie_node root = overlaps->ends[id];
-    while (overlaps->nodes[root].depth > 1)
-        root = stacks_parent(&overlaps->trie, root);
+    trie_node root = root_of(overlaps, id);
     /* An event loop's callback is both a true root and, now and then, a callee. */
     return ROOT_DOMINANCE * search->weight_inside[overlaps_name(overlaps, root)] <
            overlaps->nodes[root].weight;

@@ -83,7 +83,18 @@ bool search_init(struct search *search, const struct fragments *fragments,
 void search_free(struct search *search);
 
 /* The fewest frames that a fragment must share with a donor. */
-uint32_t least_overlap(const struct search *search, fragment_id id);
+static inline uint32_t least_overlap(const struct search *search, fragment_id id)
+{
+    if (search->given_overlap)
+        return search->given_overlap;
+    /* A stack that is surely truncated is better placed on a short overlap than not at all.
+     * So is a complete one, which is only searched for if it has a stray root. */
+    enum stack_state state = search->fragments->list.at[id].state;
+    return state == STATE_TRUNCATED || state == STATE_COMPLETE ? 1 : SIGNIFICANT_OVERLAP;
+}
+
+/* Whether a short, complete fragment starts with a function that is nearly always a callee. */
+bool has_stray_root(const struct search *search, fragment_id id);
 
 /* Finds a fragment's best candidates by every kind of evidence but addresses. Like the other
  * functions that fill a `struct found`, it returns false when memory runs out. */

@@ -99,7 +99,8 @@ void settle_prefix(struct plan *plan, fragment_id id)
     } else {
         plan->prefixes[id] = (struct prefix){.shift = 1};
         plan->is_rooted[id] =
-            placement->stays || plan->fragments->list.at[id].state < STATE_SUSPECT;
+            placement->stays ||
+            (plan->fragments->list.at[id].state < STATE_SUSPECT && !placement->has_stray_root);
     }
     plan->prefixes[id].confidence = confidence;
 }
@@ -124,11 +125,42 @@ bool follow_chains(struct plan *plan)
     return true;
 }
 
-bool borrows_from(const struct plan *plan, fragment_id id, fragment_id lender)
+/* Addresses do tell one round of a recursion from the next, so for them no stack has copies. */
+static fragment_id find_copy(const struct plan *plan, const struct candidate *candidate,
+                             fragment_id id)
 {
-    while (id && id != lender)
-        id = plan->placements[id].choice.donor;
-    return id == lender;
+    bool has_copies = candidate->evidence != EVIDENCE_ADDRESSES;
+    fragment_id at = candidate->donor;
+    while (at && at != id && !(has_copies && plan->name_hashes[at] == plan->name_hashes[id]))
+        at = plan->placements[at].choice.donor;
+    return at;
+}
+
+/* A copy with a true root is another stack, which only happens to have the same names. */
+static bool is_whole(const struct plan *plan, fragment_id id)
+{
+    return plan->is_rooted[id] && !plan->placements[id].choice.donor;
+}
+
+bool leads_back(const struct plan *plan, const struct candidate *candidate, fragment_id id)
+{
+    fragment_id copy = find_copy(plan, candidate, id);
+    return copy && !is_whole(plan, copy);
+}
+
+bool skip_repeated_stacks(struct plan *plan)
+{
+    bool has_changed = false;
+    for (size_t i = 0; i < plan->order.count; i++) {
+        fragment_id id = plan->order.at[i];
+        struct candidate *choice = &plan->placements[id].choice;
+        fragment_id copy = find_copy(plan, choice, id);
+        if (copy && !is_whole(plan, copy)) {
+            *choice = plan->placements[copy].choice;
+            has_changed = true;
+        }
+    }
+    return !has_changed || follow_chains(plan);
 }
 
 /* A link by addresses is too sure to give up for one by names. */

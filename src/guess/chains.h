@@ -17,7 +17,11 @@ void settle_prefix(struct plan *plan, fragment_id id);
 /* Links the chains that have no true root to any rooted donor that the search can find. */
 bool rescue_unrooted(struct plan *plan, const struct search *search);
 
-/* Whether a fragment's chain passes through `lender`. */
-bool borrows_from(const struct plan *plan, fragment_id id, fragment_id lender);
+/* Whether a candidate's chain leads back to the fragment that it is for, or to a copy of its stack
+ * from another time or thread. That would only add a round of recursion for each copy. */
+bool leads_back(const struct plan *plan, const struct candidate *candidate, fragment_id id);
+
+/* Gives each fragment whose chain leads back to a copy of its stack the donor of that copy. */
+bool skip_repeated_stacks(struct plan *plan);
 
 #endif

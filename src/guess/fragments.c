@@ -49,6 +49,17 @@ static uint64_t *hash_addresses(const rk_profile *profile)
     return hashes;
 }
 
+/* The sides of a differential may come from formats that flag different things, so there only what
+ * repair makes of the flags counts. */
+static uint64_t hash_shape(const struct source *source, sample_id id)
+{
+    const struct sample *sample = &source->profile->samples.at[id];
+    if (source->profile->baseline == NO_COLUMN)
+        return sample->context * 2U + sample->is_truncated;
+    struct shape shape = truncation_shape(&source->truncation, id);
+    return hash_more(shape.context + shape.is_marked, truncation_judge(&source->truncation, shape));
+}
+
 /* Hashes all that tells each sample apart, except for its thread and its times. */
 static uint64_t *hash_samples(const struct source_set *sources, const struct source *source)
 {
@@ -61,9 +72,10 @@ static uint64_t *hash_samples(const struct source_set *sources, const struct sou
         hashes = array_new(profile->samples.count, sizeof *hashes);
     for (sample_id id = 0; hashes && id < profile->samples.count; id++) {
         const struct sample *sample = &profile->samples.at[id];
-        uint64_t hash = hash_more(of_stack[sample->stack], of_addresses[sample->addresses]);
-        hash = hash_more(hash, of_labels[sample->labels]);
-        hashes[id] = hash_more(hash, sample->context * 2U + sample->is_truncated);
+        uint64_t hash = hash_more(of_stack[sample->stack],
+                                  sources->uses_addresses ? of_addresses[sample->addresses] : 0);
+        hash = hash_more(hash, sources->uses_labels ? of_labels[sample->labels] : 0);
+        hashes[id] = hash_more(hash, hash_shape(source, id));
     }
     free(of_stack);
     free(of_addresses);
@@ -73,7 +85,8 @@ static uint64_t *hash_samples(const struct source_set *sources, const struct sou
 
 static bool uses_lane(const struct collector *collector, sample_id id)
 {
-    return collector->uses_threads || collector->profile->samples.at[id].addresses;
+    return collector->uses_threads || (collector->fragments->sources->uses_addresses &&
+                                       collector->profile->samples.at[id].addresses);
 }
 
 /* Threads are numbered in the order of the input, so each is known by a hash of its samples. */
@@ -275,7 +288,8 @@ static bool find_kinds_of_evidence(struct fragments *fragments)
         last = fragment;
     }
     const rk_profile *profile = fragments->sources->at[OWN_SOURCE].profile;
-    fragments->has_addresses = profile->evidence.address_stacks.entries.count > 1;
+    fragments->has_addresses =
+        fragments->sources->uses_addresses && profile->evidence.address_stacks.entries.count > 1;
     return has_times || fragments->has_addresses;
 }
 

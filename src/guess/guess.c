@@ -128,8 +128,10 @@ rk_status rk_guess(rk_profile *profile, const rk_guess_options *options, rk_erro
     struct truncation signs = {0};
     if (profile_allocated(profile, decide(&decision, profile, &settled)))
         signs = decision.sources.at[OWN_SOURCE].truncation;
-    if (profile->fault == RK_OK && decision.plan.fragments)
+    if (profile->fault == RK_OK && decision.plan.fragments) {
+        note_idle_references(profile, &decision.plan);
         profile_allocated(profile, outcome_init(&outcome, profile, &decision.plan));
+    }
     decision_free(&decision);
 
     struct effect effect = {0};

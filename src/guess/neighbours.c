@@ -81,12 +81,14 @@ static void add_longest_overlap(const struct search *search, fragment_id id, fra
     found_add(found, candidate, here->information);
 }
 
+/* Copies of the same stack would crowd out the donors that know more. */
 static bool may_lend(const struct search *search, fragment_id donor, fragment_id id)
 {
     const struct fragment *own = &search->fragments->list.at[id];
     const struct fragment *other = &search->fragments->list.at[donor];
+    const trie_node *ends = search->tries[SCOPE_NAMES].ends;
     return other->has_time && other->lane == own->lane && other->context == own->context &&
-           search->labels[donor] == search->labels[id] &&
+           ends[donor] != ends[id] && search->labels[donor] == search->labels[id] &&
            fragment_depth(search->fragments, donor) <= DEEPEST_MATCHED;
 }
 

@@ -50,6 +50,46 @@ static void note_doubt(rk_profile *profile)
     buffer_free(&text);
 }
 
+static bool offers_callers(const struct plan *plan, uint32_t source)
+{
+    const struct fragment *fragments = plan->fragments->list.at;
+    for (fragment_id id = 1; id < plan->fragments->list.count; id++) {
+        const struct placement *placement = &plan->placements[id];
+        if (fragments[id].source != OWN_SOURCE)
+            continue;
+        if (fragments[placement->choice.donor].source == source)
+            return true;
+        for (uint32_t i = 0; i < placement->candidate_count; i++)
+            if (fragments[placement->candidates[i].donor].source == source)
+                return true;
+    }
+    return false;
+}
+
+/* Where addresses have placed everything, no reference was asked. */
+static bool has_searched_names(const struct plan *plan)
+{
+    for (fragment_id id = 1; id < plan->fragments->list.count; id++)
+        if (plan->fragments->list.at[id].source == OWN_SOURCE &&
+            plan->fragments->list.at[id].state >= STATE_SUSPECT &&
+            plan->placements[id].choice.evidence != EVIDENCE_ADDRESSES)
+            return true;
+    return false;
+}
+
+void note_idle_references(rk_profile *profile, const struct plan *plan)
+{
+    const struct source_set *sources = plan->fragments->sources;
+    for (uint32_t i = OWN_SOURCE + 1; i < sources->count; i++) {
+        const rk_profile *reference = sources->at[i].profile;
+        if (has_searched_names(plan) && !offers_callers(plan, i))
+            profile_note(profile, "repair: %s lent no callers",
+                         reference->sources.count
+                             ? profile_string(reference, reference->sources.at[0]).at
+                             : "a reference");
+    }
+}
+
 void note_repair(rk_profile *profile, const struct truncation *truncation,
                  const struct effect *effect)
 {
@@ -67,6 +107,5 @@ void note_repair(rk_profile *profile, const struct truncation *truncation,
     profile_allocated(profile, !text.failed);
     profile_note(profile, "repair: found %s", buffer_text(&text));
     buffer_free(&text);
-    if (effect->weakly_placed + effect->unplaced > 0)
-        note_doubt(profile);
+    note_doubt(profile);
 }

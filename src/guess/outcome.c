@@ -3,6 +3,10 @@
 /* Shares become whole numbers on this scale, so that weights can be divided exactly. */
 #define WHOLE_SHARE 0x1p24F
 
+/* Threads often share code without sharing its callers, so what only others show is a weak guess.
+ */
+#define OTHER_THREAD_CONFIDENCE 0.45F
+
 struct builder {
     struct outcome *outcome;
     rk_profile *profile;
@@ -64,13 +68,14 @@ static struct change change_for(struct builder *builder, const struct portion *p
     /* A stack that may be complete is not moved only to end up under "[truncated]". */
     bool is_truncated =
         builder->plan->fragments->list.at[portion->fragment].state == STATE_TRUNCATED;
+    float confidence =
+        answer->prefix.confidence * (answer->is_foreign ? OTHER_THREAD_CONFIDENCE : 1);
     if (answer->parent && (answer->is_rooted || is_truncated) &&
-        answer->prefix.confidence >= builder->plan->options->confidence &&
+        confidence >= builder->plan->options->confidence &&
         answer->prefix.depth + shape.depth < LIMIT_DEPTH) {
         change.callers = callers_of(builder, id);
         change.overlap = answer->overlap;
-        change.confidence =
-            answer->is_rooted ? (uint8_t)MIN(answer->prefix.confidence * 100, 99) : 0;
+        change.confidence = answer->is_rooted ? (uint8_t)MIN(confidence * 100, 99) : 0;
         change.evidence = answer->evidence;
         change.is_rooted = answer->is_rooted;
     } else if (is_truncated) {
@@ -86,6 +91,7 @@ static bool add_parts(struct builder *builder, const struct portion *portion)
         struct part part = {
             .change = change_for(builder, portion, id),
             .sample = portion->sample,
+            .fragment = portion->fragment,
             .share = (uint32_t)(builder->answers.list.at[id].share * WHOLE_SHARE),
             .time = portion->time,
             .amount = id == range.first ? portion->amount : 0,
@@ -101,7 +107,25 @@ static int by_time(const void *a, const void *b)
     return COMPARE(((const struct portion *)a)->time, ((const struct portion *)b)->time);
 }
 
-static bool add_all_parts(struct builder *builder)
+/* The samples of a differential that are one fragment are kept together, to be divided as one. */
+static bool is_pooled(const struct builder *builder, const struct portion *portion)
+{
+    return builder->profile->baseline != NO_COLUMN &&
+           !builder->plan->fragments->list.at[portion->fragment].has_time;
+}
+
+static bool add_pooled_parts(struct builder *builder)
+{
+    const struct fragments *fragments = builder->plan->fragments;
+    for (size_t i = 0; i < fragments->portions.count; i++)
+        if (is_pooled(builder, &fragments->portions.at[i]) &&
+            !add_parts(builder, &fragments->portions.at[i]))
+            return false;
+    builder->outcome->pooled_parts = builder->outcome->parts.count;
+    return true;
+}
+
+static bool add_other_parts(struct builder *builder)
 {
     const struct fragments *fragments = builder->plan->fragments;
     size_t samples = builder->profile->samples.count;
@@ -116,7 +140,7 @@ static bool add_all_parts(struct builder *builder)
         if (portions.count > 1)
             vec_sort(&portions, by_time);
         for (size_t i = 0; has_memory && i < portions.count; i++)
-            has_memory = add_parts(builder, &portions.at[i]);
+            has_memory = is_pooled(builder, &portions.at[i]) || add_parts(builder, &portions.at[i]);
     }
     groups_free(&by_sample);
     vec_free(&portions);
@@ -133,7 +157,7 @@ bool outcome_init(struct outcome *outcome, rk_profile *profile, const struct pla
         builder.truncated =
             stacks_add_frame(&outcome->callers, EMPTY_STACK, truncated | FRAME_GUESSED);
     }
-    has_memory = builder.truncated && add_all_parts(&builder);
+    has_memory = builder.truncated && add_pooled_parts(&builder) && add_other_parts(&builder);
     answers_free(&builder.answers);
     free(builder.callers_of_answer);
     vec_free(&builder.pending);

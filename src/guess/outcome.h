@@ -19,6 +19,7 @@ struct change {
 struct part {
     struct change change;
     sample_id sample;
+    fragment_id fragment;
     uint32_t share; /* This counts against the shares of the period's other parts. */
     int64_t time;
     int64_t amount; /* The period's amount in its first part, and 0 in the others. */
@@ -27,7 +28,8 @@ struct part {
 /* A zeroed outcome changes nothing. */
 struct outcome {
     struct stacks callers;  /* All its frames are flagged as guessed. */
-    VEC(struct part) parts; /* They are in the order of their samples, and then of time. */
+    VEC(struct part) parts; /* A sample's parts are together, in the order of time. */
+    size_t pooled_parts;    /* So many of the first parts are also together by fragment. */
 };
 
 /* Adds the locations that references lend to the profile, and changes nothing else. Returns false

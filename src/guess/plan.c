@@ -20,8 +20,8 @@ struct gathering {
 static bool needs_donor(const struct plan *plan, fragment_id id)
 {
     const struct placement *placement = &plan->placements[id];
-    return plan->fragments->list.at[id].state != STATE_COMPLETE && !placement->choice.donor &&
-           !placement->stays;
+    return (plan->fragments->list.at[id].state != STATE_COMPLETE || placement->has_stray_root) &&
+           !placement->choice.donor && !placement->stays;
 }
 
 static bool gather_for(const struct gathering *gathering, fragment_id id, struct scratch *scratch,
@@ -91,13 +91,30 @@ static bool join_by_addresses(struct plan *plan)
     return has_memory;
 }
 
+/* Keeps what is still needed when the search's tries are gone. */
+static void describe_fragments(const struct plan *plan, const struct search *search)
+{
+    const struct overlaps *names = &search->tries[SCOPE_NAMES];
+    for (fragment_id id = 1; id < plan->fragments->list.count; id++) {
+        const struct overlaps *own = names->ends[id] ? names : &search->tries[SCOPE_REFERENCE];
+        plan->name_hashes[id] = own->nodes[own->ends[id]].hash;
+        plan->placements[id].has_stray_root = has_stray_root(search, id);
+        const struct node_facts *phase = &names->nodes[search->phases[id]];
+        if (plan->phases)
+            plan->phases[id] = (struct phase){phase->donor, phase->depth};
+    }
+}
+
 static bool join_by_names(struct plan *plan, uint64_t label_choice)
 {
     struct search search;
     bool has_memory =
-        search_init(&search, plan->fragments, plan->options, label_choice, plan->powers) &&
-        gather_and_join((struct gathering){.plan = plan, .search = &search}) &&
-        rescue_unrooted(plan, &search);
+        search_init(&search, plan->fragments, plan->options, label_choice, plan->powers);
+    if (has_memory)
+        describe_fragments(plan, &search);
+    has_memory = has_memory &&
+                 gather_and_join((struct gathering){.plan = plan, .search = &search}) &&
+                 rescue_unrooted(plan, &search);
     search_free(&search);
     return has_memory;
 }
@@ -125,6 +142,7 @@ bool plan_init(struct plan *plan, const struct fragments *fragments,
                const rk_guess_options *options)
 {
     size_t count = fragments->list.count;
+    bool has_references = fragments->sources->count > 1;
     *plan = (struct plan){
         .fragments = fragments,
         .options = options,
@@ -132,15 +150,20 @@ bool plan_init(struct plan *plan, const struct fragments *fragments,
         .placements = array_new(count, sizeof *plan->placements),
         .prefixes = array_new(count, sizeof *plan->prefixes),
         .is_rooted = array_new(count, sizeof *plan->is_rooted),
+        .name_hashes = array_new(count, sizeof *plan->name_hashes),
+        .phases = has_references ? array_new(count, sizeof *plan->phases) : NULL,
     };
-    struct label_choices choices = {0};
+    struct label_choices choices = {.at = {NO_LABEL}, .count = 1};
     bool has_memory = plan->powers && plan->placements && plan->prefixes && plan->is_rooted &&
+                      plan->name_hashes && (plan->phases || !has_references) &&
                       vec_reserve(&plan->order, count) &&
-                      choose_labels(&choices, fragments->sources->at[OWN_SOURCE].profile) &&
+                      (!fragments->sources->uses_labels ||
+                       choose_labels(&choices, fragments->sources->at[OWN_SOURCE].profile)) &&
                       (!fragments->has_addresses || join_by_addresses(plan));
     for (size_t i = 0; has_memory && i < choices.count && any_needs_donor(plan); i++)
         has_memory = join_by_names(plan, choices.at[i]);
-    return has_memory && follow_chains(plan) && hold_votes(plan);
+    return has_memory && follow_chains(plan) && skip_repeated_stacks(plan) && hold_votes(plan) &&
+           skip_repeated_stacks(plan);
 }
 
 void plan_free(struct plan *plan)
@@ -153,4 +176,6 @@ void plan_free(struct plan *plan)
     free(plan->placements);
     free(plan->prefixes);
     free(plan->is_rooted);
+    free(plan->name_hashes);
+    free(plan->phases);
 }

@@ -20,8 +20,15 @@ struct placement {
     const struct candidate *candidates;
     uint8_t candidate_count;
     bool stays;              /* It was found to have a true root, and takes no callers. */
+    bool has_stray_root;     /* It passes for complete, but needs callers to lend. */
     float chance_overlap;    /* The likelihood that its best overlap is a coincidence. */
     struct candidate choice; /* The donor is 0 if the fragment has none. */
+};
+
+/* The calls that were going on around a fragment's time: the first frames of another fragment. */
+struct phase {
+    fragment_id fragment;
+    uint32_t depth;
 };
 
 typedef VEC(struct candidate) candidate_list;
@@ -36,7 +43,9 @@ struct plan {
     /* Each of these has an item for every fragment. */
     struct placement *placements;
     struct prefix *prefixes;
-    bool *is_rooted; /* Its chain ends in a true root. */
+    bool *is_rooted;       /* Its chain ends in a true root. */
+    uint32_t *name_hashes; /* A hash of its frames' names, once they have been searched. */
+    struct phase *phases;  /* These are only kept if there are references. */
 };
 
 /* Returns false when memory runs out. Either way, release the result with plan_free(). */

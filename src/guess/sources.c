@@ -86,14 +86,45 @@ static bool name_locations(struct source_set *sources, struct source *source, st
         uint64_t hash = sources->name_hashes.at[name] = hash_text(text);
         struct location location = symbols_location(symbols, id);
         source->names[id] = name;
+        if (!source->summary.has_call_sites)
+            location = (struct location){0};
         source->sites[id] =
             (uint32_t)hash_more(hash_more(hash, location.address), (uint64_t)location.line);
     }
     return !others->failed;
 }
 
+static void require_of_run(struct source_set *sources, int column)
+{
+    const rk_profile *profile = sources->at[OWN_SOURCE].profile;
+    const int64_vec *values = &profile->columns.at[column].values;
+    bool has_addresses = false;
+    bool has_labels = false;
+    for (sample_id id = 0; id < values->count; id++) {
+        has_addresses |= values->at[id] && profile->samples.at[id].addresses;
+        has_labels |= values->at[id] && profile->samples.at[id].labels;
+    }
+    sources->uses_addresses &= has_addresses;
+    sources->uses_labels &= has_labels;
+}
+
+/* A differential never uses call sites, because they move from one build to the next. */
+static void choose_evidence(struct source_set *sources)
+{
+    struct source *own = &sources->at[OWN_SOURCE];
+    sources->uses_addresses = sources->uses_labels = true;
+    if (own->profile->baseline == NO_COLUMN)
+        return;
+    own->summary.has_call_sites = false;
+    require_of_run(sources, own->profile->weight);
+    require_of_run(sources, own->profile->baseline);
+    for (size_t i = 0; i < own->profile->comparison.runs.count; i++)
+        require_of_run(sources, own->profile->comparison.runs.at[i].column);
+}
+
 bool source_set_prepare(struct source_set *sources)
 {
+    choose_evidence(sources);
     struct intern others = {0};
     bool has_memory = true;
     for (size_t i = 0; has_memory && i < sources->count; i++)

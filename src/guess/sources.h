@@ -11,8 +11,9 @@ struct source {
     const rk_profile *profile;
     struct summary summary;
     struct truncation truncation;
-    name_id *names;  /* The name of each location. */
-    uint32_t *sites; /* For each location, a hash of its name, line and address. */
+    name_id *names; /* The name of each location. */
+    uint32_t
+        *sites; /* For each location, a hash of its name, and of its call site if those count. */
 };
 
 enum { OWN_SOURCE = 0 };
@@ -20,6 +21,9 @@ enum { OWN_SOURCE = 0 };
 struct source_set {
     struct source *at;
     size_t count;
+    /* In a differential, evidence that only some runs have would make up a change. */
+    bool uses_addresses;
+    bool uses_labels;
     /* For each name, a hash of its text. Unlike ids, these do not depend on the input's order. */
     VEC(uint64_t) name_hashes;
 };

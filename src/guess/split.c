@@ -10,10 +10,18 @@ struct timed_step {
     uint32_t part;
 };
 
+/* A differential's weights and counts, on each side. */
+enum { POOLED_COLUMNS = 4 };
+
 struct splitter {
     rk_profile *profile;
     change_list *changes;
     struct groups steps_by_sample;
+
+    /* What each answer of a pooled fragment has yet to get from its samples. Rounding each sample
+     * alone would divide one stack differently on sides that hold it in different pieces. */
+    int64_t quotas[POOLED_COLUMNS][MOST_ANSWERS];
+    bool is_pooled;
 
     /* The rest describes the sample that is being split. */
     const struct part *parts;
@@ -88,7 +96,7 @@ static void assign_period(struct splitter *splitter, size_t first_part, size_t p
     for (size_t i = 0; i < count; i++) {
         int64_t size = step_size(splitter->profile, &steps[i]);
         bool may_move = i && size && !repeats_as_new_call(splitter, &steps[i]);
-        while (may_move && quotas[at] <= 0 && at + 1 < parts) {
+        while (may_move && quotas[at] < size - size / 2 && at + 1 < parts) {
             quotas[at + 1] += quotas[at];
             at++;
         }
@@ -158,7 +166,42 @@ static void divide_runs(const struct splitter *splitter, enum side side, int sid
     }
 }
 
-static void divide_values(const struct splitter *splitter)
+static int pooled_column(const rk_profile *profile, size_t index)
+{
+    const int columns[POOLED_COLUMNS] = {profile->weight, profile->counts, profile->baseline,
+                                         profile->baseline_counts};
+    return columns[index];
+}
+
+/* Sets the quotas for the fragment of the current sample, whose parts may go on up to `end`. */
+static void begin_pool(struct splitter *splitter, const struct part *end)
+{
+    const rk_profile *profile = splitter->profile;
+    for (size_t i = 0; i < POOLED_COLUMNS; i++) {
+        int column = pooled_column(profile, i);
+        int64_t total = 0;
+        for (const struct part *part = splitter->parts;
+             column != NO_COLUMN && part < end && part->fragment == splitter->parts->fragment;
+             part += splitter->count)
+            total += value_at(&profile->columns.at[column].values, part->sample);
+        apportion_to_parts(total, splitter->parts, splitter->count, splitter->quotas[i]);
+    }
+}
+
+static void divide_by_quotas(struct splitter *splitter)
+{
+    for (size_t i = 0; i < POOLED_COLUMNS; i++) {
+        int column = pooled_column(splitter->profile, i);
+        if (column == NO_COLUMN)
+            continue;
+        int64_t *quotas = splitter->quotas[i];
+        divide_column(splitter, column, quotas);
+        for (size_t part = 0; part < splitter->count; part++)
+            quotas[part] -= MIN(quotas[part], values_of(splitter, (size_t)column)[part]);
+    }
+}
+
+static void divide_values(struct splitter *splitter)
 {
     const rk_profile *profile = splitter->profile;
     const int64_t *like = divide_side(splitter, profile->weight, profile->counts);
@@ -168,6 +211,8 @@ static void divide_values(const struct splitter *splitter)
     if (profile->baseline == NO_COLUMN)
         return;
     divide_side(splitter, profile->baseline, profile->baseline_counts);
+    if (splitter->is_pooled)
+        divide_by_quotas(splitter);
     divide_runs(splitter, SIDE_AFTER, profile->weight);
     divide_runs(splitter, SIDE_BEFORE, profile->baseline);
 }
@@ -243,6 +288,9 @@ bool split_samples(rk_profile *profile, const struct outcome *outcome, change_li
             end++;
         splitter.parts = &parts[first];
         splitter.count = end - first;
+        splitter.is_pooled = first < outcome->pooled_parts;
+        if (splitter.is_pooled && (!first || parts[first - 1].fragment != parts[first].fragment))
+            begin_pool(&splitter, parts + outcome->pooled_parts);
         changes->at[parts[first].sample] = parts[first].change;
         has_memory = splitter.count == 1 || split_sample(&splitter);
     }

@@ -60,8 +60,7 @@ static void choose_by_vote(struct plan *plan, const struct ballot *ballot, fragm
         const struct candidate *candidate = &placement->candidates[i];
         float votes = ballot->prefixes[ballot->prefix_of[i]].votes;
         if (votes > most && plan->is_rooted[candidate->donor] &&
-            (candidate->donor == placement->choice.donor ||
-             !borrows_from(plan, candidate->donor, id))) {
+            (candidate->donor == placement->choice.donor || !leads_back(plan, candidate, id))) {
             most = votes;
             placement->choice = *candidate;
         }
