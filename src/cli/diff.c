@@ -47,11 +47,11 @@ static rk_status compare_and_write(struct run *run)
                           run->error));
     TRY(read_differential(&run->profile, settings, run->error));
     rk_status status = refine_profile(run->profile, settings, run->error);
+    if (status == RK_OK && !settings->is_compat)
+        status = judge(run);
     if (status != RK_ERROR_MEMORY)
         print_notes(settings, run->profile);
     TRY(status);
-    if (!settings->is_compat)
-        TRY(judge(run));
     return write_results(&(struct results){run->profile, run->report, settings->layout},
                          &run->destinations, settings, run->error);
 }

@@ -1,41 +1,24 @@
 #include "model/doubt.h"
 
-#include "model/calls.h"
+#include "model/leeway.h"
 
 /* A function is large from a twentieth of the whole, and an overlap matters from a hundredth. */
-enum { LARGE_PART = 20, OVERLAP_PART = 100 };
+enum { LARGE_PART = 20, OVERLAP_PART = 100, MOST_LARGE = FUNCTIONS_IN_SET };
 
-/* A set of large functions, with a bit for each. */
-typedef uint64_t function_set;
-
-enum { MOST_LARGE = 64 };
+/* A function belongs to a caller if all but a tenth of it is under that caller. */
+enum { STRAY_PART = 10 };
 
 struct inquiry {
     const rk_profile *profile;
     struct calls calls;
-    bool *is_sure; /* For each sample. */
+    struct origins origins;
     struct total_range large[MOST_LARGE];
     size_t large_count;
-    function_set seen_without[MOST_LARGE]; /* What some stack of each large function lacks. */
-
-    function_set *bits;    /* For each function: itself, if it is large, */
-    function_set *callers; /* and all that are above it anywhere. */
-    function_set *on_path; /* For each stack: all that it has, */
-    uint32_t *roots;       /* and the recorded function that follows its guessed frames. */
+    /* For each large function, its weight in stacks with a true root, and the part of that which
+     * is under each other one. */
+    int64_t rooted[MOST_LARGE];
+    int64_t (*under)[MOST_LARGE];
 };
-
-/* Returns whether any sample is placed weakly, or not at all. */
-static bool mark_sure_samples(const struct inquiry *inquiry)
-{
-    const rk_profile *profile = inquiry->profile;
-    bool has_weak = false;
-    for (sample_id id = 0; id < profile->samples.count; id++) {
-        join_id join = profile->samples.at[id].join;
-        inquiry->is_sure[id] = !join || profile_join(profile, join).confidence >= WEAK_CONFIDENCE;
-        has_weak |= !inquiry->is_sure[id];
-    }
-    return has_weak;
-}
 
 static bool is_larger(const struct inquiry *inquiry, struct total_range a, struct total_range b)
 {
@@ -67,56 +50,56 @@ static void choose_large_functions(struct inquiry *inquiry, int64_t whole)
     for (stack_id id = 1; id < stacks->entries.count; id++) {
         uint32_t function = calls->at[id].function;
         int64_t total = calls->total[function];
-        if (calls->below[id] && total >= whole / LARGE_PART &&
-            total != calls->total[calls->at[stacks_parent(stacks, id)].function] &&
-            !span_is(profile_string(inquiry->profile, function), TRUNCATED_NAME))
+        stack_id parent = stacks_parent(stacks, id);
+        const struct entry_origin *origins = inquiry->origins.at;
+        if (calls->below[id] && total >= whole / LARGE_PART && !origins[id].is_context &&
+            !origins[id].is_unrooted &&
+            (origins[parent].is_context || total != calls->total[calls->at[parent].function]))
             keep_if_large(inquiry, (struct total_range){function, total, total, total});
     }
-    for (size_t i = 0; i < inquiry->large_count; i++)
-        inquiry->bits[inquiry->large[i].name] = (function_set)1 << i;
 }
 
-static void follow_paths(const struct inquiry *inquiry)
+static bool widen_ranges(struct inquiry *inquiry)
+{
+    struct leeway leeways[MOST_LARGE];
+    for (size_t i = 0; i < inquiry->large_count; i++)
+        leeways[i] = (struct leeway){.function = inquiry->large[i].name};
+    if (!measure_leeways(&inquiry->origins, leeways, inquiry->large_count))
+        return false;
+    for (size_t i = 0; i < inquiry->large_count; i++) {
+        inquiry->large[i].low -= leeways[i].loss[SIDE_AFTER];
+        inquiry->large[i].high += leeways[i].gain[SIDE_AFTER];
+    }
+    return true;
+}
+
+static void weigh_callers(struct inquiry *inquiry)
 {
     const struct stacks *stacks = &inquiry->profile->stacks;
     for (stack_id id = 1; id < stacks->entries.count; id++) {
-        stack_id parent = stacks_parent(stacks, id);
-        uint32_t function = inquiry->calls.at[id].function;
-        inquiry->callers[function] |= inquiry->on_path[parent];
-        inquiry->on_path[id] = inquiry->on_path[parent] | inquiry->bits[function];
-        if (!frame_is_guessed(stacks_leaf(stacks, id)))
-            inquiry->roots[id] =
-                frame_is_guessed(stacks_leaf(stacks, parent)) ? function : inquiry->roots[parent];
+        const struct entry_origin *entry = &inquiry->origins.at[id];
+        function_set above = inquiry->origins.at[stacks_parent(stacks, id)].on_path;
+        if (entry->is_unrooted || entry->on_path == above)
+            continue;
+        int callee = __builtin_ctzll(entry->on_path & ~above);
+        inquiry->rooted[callee] += inquiry->calls.below[id];
+        for (; above; above &= above - 1)
+            inquiry->under[callee][__builtin_ctzll(above)] += inquiry->calls.below[id];
     }
 }
 
-static void widen_ranges(struct inquiry *inquiry)
+static bool belongs_to(const struct inquiry *inquiry, size_t callee, size_t caller)
 {
-    const rk_profile *profile = inquiry->profile;
-    for (sample_id id = 0; id < profile->samples.count; id++) {
-        stack_id stack = profile->samples.at[id].stack;
-        int64_t weight = profile_weights(profile, id).weight;
-        function_set has = weight ? inquiry->on_path[stack] : 0;
-        for (function_set rest = has; rest; rest &= rest - 1)
-            inquiry->seen_without[__builtin_ctzll(rest)] |= ~has;
-        function_set could = inquiry->is_sure[id] ? 0 : inquiry->callers[inquiry->roots[stack]];
-        for (function_set rest = could & ~has; rest; rest &= rest - 1)
-            inquiry->large[__builtin_ctzll(rest)].high += weight;
-    }
-    const struct calls *weak = &inquiry->calls;
-    calls_sum(weak, profile->weight, 1, inquiry->is_sure);
-    for (size_t i = 0; i < inquiry->large_count; i++) {
-        struct total_range *range = &inquiry->large[i];
-        range->low -= weak->total[range->name] - weak->recorded[range->name];
-    }
+    int64_t rooted = inquiry->rooted[callee];
+    return rooted - inquiry->under[callee][caller] <= rooted / STRAY_PART;
 }
 
-/* A function that is on every stack of another is the larger, whatever was guessed. */
+/* A caller is no rival of its own callee, whatever was guessed. */
 static int64_t overlap_of(const struct inquiry *inquiry, size_t larger, size_t smaller)
 {
-    bool are_rivals =
-        inquiry->seen_without[larger] >> smaller & inquiry->seen_without[smaller] >> larger & 1;
-    return are_rivals ? inquiry->large[smaller].high - inquiry->large[larger].low : 0;
+    if (belongs_to(inquiry, larger, smaller) || belongs_to(inquiry, smaller, larger))
+        return 0;
+    return inquiry->large[smaller].high - inquiry->large[larger].low;
 }
 
 static void choose_pairs(const struct inquiry *inquiry, struct doubts *doubts)
@@ -144,20 +127,15 @@ static void choose_pairs(const struct inquiry *inquiry, struct doubts *doubts)
 
 static bool inquire(struct inquiry *inquiry, struct doubts *doubts)
 {
-    const rk_profile *profile = inquiry->profile;
-    size_t functions = intern_count(&profile->symbols.strings);
-    inquiry->bits = array_new(functions, sizeof(function_set));
-    inquiry->callers = array_new(functions, sizeof(function_set));
-    inquiry->on_path = array_new(profile->stacks.entries.count, sizeof(function_set));
-    inquiry->roots = array_new(profile->stacks.entries.count, sizeof(uint32_t));
-    if (!inquiry->bits || !inquiry->callers || !inquiry->on_path || !inquiry->roots ||
-        !calls_init(&inquiry->calls, profile, NULL))
+    if (!inquiry->under || !calls_init(&inquiry->calls, inquiry->profile, NULL) ||
+        !origins_init(&inquiry->origins, &inquiry->calls))
         return false;
-    calls_sum(&inquiry->calls, profile->weight, 1, NULL);
+    calls_sum(&inquiry->calls, inquiry->profile->weight, 1, NULL);
     doubts->whole = inquiry->calls.below[EMPTY_STACK];
     choose_large_functions(inquiry, doubts->whole);
-    follow_paths(inquiry);
-    widen_ranges(inquiry);
+    if (!widen_ranges(inquiry))
+        return false;
+    weigh_callers(inquiry);
     choose_pairs(inquiry, doubts);
     return true;
 }
@@ -165,17 +143,13 @@ static bool inquire(struct inquiry *inquiry, struct doubts *doubts)
 bool find_doubts(struct doubts *doubts, const rk_profile *profile)
 {
     *doubts = (struct doubts){0};
-    if (!profile_has_guesses(profile))
+    if (!has_doubtful_samples(profile))
         return true;
-    struct inquiry inquiry = {profile, .is_sure = array_new(profile->samples.count, sizeof(bool))};
-    bool has_memory =
-        inquiry.is_sure && (!mark_sure_samples(&inquiry) || inquire(&inquiry, doubts));
+    struct inquiry inquiry = {profile, .under = array_new(MOST_LARGE, sizeof *inquiry.under)};
+    bool has_memory = inquire(&inquiry, doubts);
     calls_free(&inquiry.calls);
-    free(inquiry.is_sure);
-    free(inquiry.bits);
-    free(inquiry.callers);
-    free(inquiry.on_path);
-    free(inquiry.roots);
+    origins_free(&inquiry.origins);
+    free(inquiry.under);
     return has_memory;
 }
 

@@ -15,7 +15,7 @@ struct table {
 
 static bool is_real(const rk_report *report, const struct row *row)
 {
-    return row->fails ||
+    return row->fails || row->unsure_points > 0 ||
            (!row->is_noise && !row->is_passive && fabs(row->rank) >= least_change(report));
 }
 
@@ -62,6 +62,8 @@ static const char *verdict_of(const rk_report *report, const struct row *row)
 {
     if (row->fails)
         return "FAILS";
+    if (row->unsure_points > 0)
+        return "unsure";
     if (row->is_noise || row->is_passive)
         return row->is_noise ? "noise" : "share only";
     if (!is_real(report, row))
@@ -130,8 +132,10 @@ static void write_real_rows(const struct table *table)
 {
     struct page *page = table->page;
     const rk_report *report = page->report;
-    buffer_printf(&page->text, "%s, in points of %s%s:",
-                  report->is_watching ? "Watched functions" : "Functions that changed",
+    const char *changed =
+        report->unsure_figures ? "Functions that changed or may have" : "Functions that changed";
+    buffer_printf(&page->text,
+                  "%s, in points of %s%s:", report->is_watching ? "Watched functions" : changed,
                   report->options.absolute ? "the total before" : "share",
                   report_allows_for_noise(report) ? ", with 95% intervals" : "");
     page_paragraph(page, false);

@@ -4,6 +4,7 @@
 #include "report/change_paths.h"
 #include "report/noise.h"
 #include "report/sides.h"
+#include "report/unsure.h"
 #include "util/regex.h"
 
 /* More lines than this would bury the first ones, and the table has the rest. */
@@ -162,6 +163,7 @@ static rk_status judge(rk_report *report, struct variation *variation,
         return fail_memory(error);
     vec_sort(&report->changes, by_size);
     judge_sides(report, variation->calls->profile);
+    TRY(find_unsure_figures(report, variation->calls, error));
     return trace_changes(report, variation->calls) ? RK_OK : fail_memory(error);
 }
 

@@ -27,6 +27,12 @@ static void write_interval(struct json_writer *json, const char *key, struct est
     json_close(json, ']');
 }
 
+static void write_unsure_points(struct json_writer *json, double points)
+{
+    if (points > 0)
+        json_number(json, "unsure_points", points);
+}
+
 static void write_compared_row(struct json_writer *json, const rk_report *report,
                                const struct row *row)
 {
@@ -40,6 +46,7 @@ static void write_compared_row(struct json_writer *json, const rk_report *report
     json_bool(json, "noise", row->is_noise);
     json_bool(json, "fails", row->fails);
     json_bool(json, "share_only", row->is_passive);
+    write_unsure_points(json, row->unsure_points);
     write_interval(json, "own_interval", row->own_change);
     write_interval(json, "total_interval", row->total_change);
 }
@@ -123,6 +130,7 @@ static void write_wholes(struct json_writer *json, const rk_report *report)
         json_number(json, "points", report->kept.change.points);
         write_interval(json, "interval", report->kept.change);
         json_bool(json, "fails", report->kept.fails);
+        write_unsure_points(json, report->kept.unsure_points);
         json_close(json, '}');
     }
     if (report->sensitivity.typical > 0) {
@@ -143,6 +151,8 @@ static void write_comparison(struct json_writer *json, const rk_report *report)
         json_open(json, "gate", '{');
         json_number(json, "points", report->options.gate);
         json_bool(json, "passed", !report->failures);
+        if (report->unsure_figures)
+            json_bool(json, "unsure", true);
         if (report->options.total_gate > 0)
             json_number(json, "total_percent", report->options.total_gate);
         json_close(json, '}');

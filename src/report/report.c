@@ -186,11 +186,16 @@ rk_status rk_report_annotate(const rk_report *report, rk_profile *profile, rk_er
         .baseline_factor = report->baseline_factor,
         .noise = report->noise,
     };
+    /* Where the report finds no real change, no frame of the picture may show one. */
+    if (!report->changes.count && !report->failures && report_has_several_runs(report))
+        verdict->noise.drift = 1;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         verdict->names[side] =
             symbols_add_string(&profile->symbols, span_of(report->sides[side].name));
         verdict->runs[side] = (uint32_t)report->sides[side].runs;
     }
+    if (report->unsure_figures && !report->failures && report->options.gate > 0)
+        profile_note(profile, "%s", report->verdict);
     profile_forget_runs(profile);
     return profile_check(profile, error);
 }

@@ -28,7 +28,8 @@ struct row {
     struct tally sides[SIDE_COUNT];
     struct estimate own_change;
     struct estimate total_change;
-    double rank; /* Rows are sorted by this, greatest first, after those that fail. */
+    double rank;          /* Rows are sorted by this, greatest first, after those that fail. */
+    double unsure_points; /* The growth that guesses may hide, or 0 if it could not matter. */
     bool is_noise;
     bool is_passive; /* Its share moved only because other code changed. */
     bool fails;
@@ -61,6 +62,7 @@ struct kept_part {
     const char *filters; /* NULL if they kept everything. */
     double shares[SIDE_COUNT];
     struct estimate change;
+    double unsure_points; /* As for a row. */
     bool fails;
 };
 
@@ -102,6 +104,7 @@ struct rk_report {
     double baseline_factor;
     struct noise noise;
     size_t failures;
+    size_t unsure_figures; /* The rows, and the selection, that have unsure points. */
     const char *verdict;
 };
 

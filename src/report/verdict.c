@@ -69,8 +69,32 @@ static void add_failure(struct buffer *text, const rk_report *report)
     }
 }
 
+/* Names the figure in which guesses may hide the most. */
+static void add_unsure(struct buffer *text, const rk_report *report)
+{
+    struct span name = SPAN("the selection");
+    double points = report->kept.unsure_points;
+    for (size_t i = 0; i < report->rows.count; i++) {
+        if (report->rows.at[i].unsure_points > points) {
+            name = report->rows.at[i].name;
+            points = report->rows.at[i].unsure_points;
+        }
+    }
+    buffer_add_text(text, "guesses that are the same on both sides could hide up to ");
+    add_points(text, points, 1);
+    buffer_add_text(text, " of growth in ");
+    buffer_add_brief_name(text, name, NAME_NO_PARAMETERS);
+    if (report->unsure_figures > 1)
+        buffer_printf(text, ", and some in %zu more", report->unsure_figures - 1);
+}
+
 static void add_pass(struct buffer *text, const rk_report *report)
 {
+    if (report->unsure_figures && report->options.gate > 0) {
+        buffer_add_text(text, "Gate unsure: nothing failed, but ");
+        add_unsure(text, report);
+        return;
+    }
     buffer_add_text(text, "Gate passed: ");
     if (report->options.gate <= 0) {
         add_total(text, report);
@@ -100,11 +124,16 @@ void word_verdict(rk_report *report)
         add_pass(&text, report);
     else
         add_finding(&text, report);
+    if (report->unsure_figures && !report->failures && report->options.gate <= 0) {
+        buffer_add_text(&text, ", but ");
+        add_unsure(&text, report);
+    }
 
     bool has_total = report->total_fails || (report->options.gate <= 0 && report_has_gate(report));
     if (!has_total && fabs(report->total_change.points) >= LARGE_TOTAL_CHANGE) {
         bool is_warning = !report->failures && report->total_change.points > 0 &&
-                          !report->is_total_noise && report_has_gate(report);
+                          !report->is_total_noise && report_has_gate(report) &&
+                          !report->unsure_figures;
         buffer_add_text(&text, is_warning ? ", but " : "; ");
         add_total(&text, report);
     }
