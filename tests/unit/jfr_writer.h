@@ -20,16 +20,17 @@ static const char *const TYPES[] = {
     "jdk.types.StackTrace truncated:3 frames:10[",
     "java.lang.Thread osThreadId:2 javaThreadId:2 javaName:5",
     "jdk.ExecutionSample startTime:2 sampledThread:12* stackTrace:11* state:7*",
-    "jdk.ActiveSetting name:5 value:5",
+    "jdk.ActiveSetting name:5 value:5 id:2",
     "jdk.JavaMonitorEnter startTime:2 duration:2 stackTrace:11* monitorClass:8*",
     "jdk.ObjectAllocationInNewTLAB stackTrace:11* objectClass:8* allocationSize:2 tlabSize:2",
-    "jdk.ObjectAllocationSample stackTrace:11* weight:2",
+    "jdk.ObjectAllocationSample stackTrace:11* weight:2 startTime:2 eventThread:12*",
     "profiler.WallClockSample startTime:2 stackTrace:11* samples:2",
     "profiler.LiveObject stackTrace:11* allocationSize:2",
     "profiler.Malloc stackTrace:11* size:2",
     "datadog.ObjectSample stackTrace:11* size:2 weight:4",
     "jdk.CPUTimeSamplesLost lostSamples:2",
     "test.Ouroboros tail:23",
+    "jdk.ThreadStart thread:12*",
 };
 
 enum {
@@ -50,7 +51,8 @@ enum {
     MALLOC,
     DATADOG_ALLOCATION,
     LOST,
-    OUROBOROS
+    OUROBOROS,
+    THREAD_START
 };
 
 static inline void put_varint(struct buffer *out, uint64_t number)

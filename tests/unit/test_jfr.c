@@ -97,7 +97,7 @@ TEST(each_kind_of_event_has_its_own_type_and_weight)
     struct buffer records = common_constants(false);
     put_event(&records, NEW_TLAB, "2 1 16 4096");
     put_event(&records, NEW_TLAB, "2 1 100 0");
-    put_event(&records, ALLOCATION_SAMPLE, "2 5000");
+    put_event(&records, ALLOCATION_SAMPLE, "2 5000 1000 0");
     put_event(&records, MONITOR, "1000 3 2 1");
     put_event(&records, LIVE, "2 24");
     put_event(&records, MALLOC, "2 32");
@@ -156,22 +156,22 @@ static struct buffer execution_samples(const char *event, const char *setting, b
 TEST(wall_clock_samples_are_not_called_cpu)
 {
     const char *both = "[truncated];a.B.main 1\na.B.main;read 1\n";
-    struct buffer file = execution_samples("'event 'wall", "'interval '0", false);
+    struct buffer file = execution_samples("'event 'wall 0", "'interval '0 0", false);
     assert_type(&file, "wall", both);
     assert_type(&file, NULL, both);
     assert_read_with_note(&file, "cpu", "a.B.main;read 1\n", "the wall clock, not CPU time");
     buffer_free(&file);
 
-    file = execution_samples("'event 'cpu", "'wall '50", true);
+    file = execution_samples("'event 'cpu 0", "'wall '50 0", true);
     assert_type(&file, "cpu", "[no stack] 1\n");
     assert_type(&file, "wall", both);
     buffer_free(&file);
 
-    file = execution_samples("'event 'cpu", "'wall '50", false);
+    file = execution_samples("'event 'cpu 0", "'wall '50 0", false);
     assert_type(&file, "cpu", "a.B.main;read 1\n");
     buffer_free(&file);
 
-    file = execution_samples("'event 'cache-misses", "'interval '0", false);
+    file = execution_samples("'event 'cache-misses 0", "'interval '0 0", false);
     assert_read_with_note(&file, NULL, both, "count the event 'cache-misses'");
     buffer_free(&file);
 }
@@ -203,8 +203,8 @@ TEST(threads_are_lanes_and_their_names_come_in_every_encoding)
 TEST(waits_and_batches_of_wall_samples_have_a_length)
 {
     struct buffer records = common_constants(true);
-    put_event(&records, SETTING, "'event 'wall");
-    put_event(&records, SETTING, "'interval '10000000");
+    put_event(&records, SETTING, "'event 'wall 0");
+    put_event(&records, SETTING, "'interval '10000000 0");
     put_event(&records, WALL, "1100 1 5");
     put_event(&records, MONITOR, "1 1019 1 1");
     struct buffer file = file_of(&records);
@@ -217,6 +217,94 @@ TEST(waits_and_batches_of_wall_samples_have_a_length)
     profile = read_bytes(buffer_span(&file),
                          READ_WITH(.sample_type = "lock", .reader_options = LIST("class-leaf")));
     assert_folded(profile, "a.B.main;read;a.B 1019000000\n");
+    rk_profile_free(profile);
+    buffer_free(&file);
+}
+
+static void assert_lengths(const char *period, const int64_t milliseconds[4])
+{
+    struct buffer records = common_constants(false);
+    put_event(&records, SETTING, period);
+    put_event(&records, SETTING, "'period '1~ms 15");
+    put_event(&records, EXECUTION, "1100 0 1 1");
+    put_event(&records, EXECUTION, "1122 0 1 1");
+    put_event(&records, EXECUTION, "1600 0 1 1");
+    put_event(&records, EXECUTION, "1995 0 1 1");
+    struct buffer file = file_of(&records);
+    rk_profile *profile = read_bytes(buffer_span(&file), READ_WITH(.keep_order = true));
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(profile->timeline.times.at[i].length, milliseconds[i] * 1000000);
+    rk_profile_free(profile);
+    buffer_free(&file);
+}
+
+TEST(sparse_samples_last_their_period_and_end_with_the_recording)
+{
+    assert_lengths("'period '20~ms 13", (int64_t[]){22, 20, 20, 5});
+    assert_lengths("'period '2000us 13", (int64_t[]){2, 2, 2, 2});
+    assert_lengths("'period 'everyChunk 13", (int64_t[]){22, 10, 10, 5});
+}
+
+TEST(a_batch_of_wall_samples_ends_at_the_next_with_or_without_a_chart)
+{
+    struct buffer records = common_constants(true);
+    put_event(&records, SETTING, "'event 'wall 0");
+    put_event(&records, SETTING, "'interval '10000000 0");
+    put_event(&records, WALL, "1100 1 50");
+    put_event(&records, MONITOR, "1150 10 1 1");
+    put_event(&records, WALL, "1300 1 5");
+    struct buffer file = file_of(&records);
+    for (int is_chart = 0; is_chart <= 1; is_chart++) {
+        rk_profile *profile =
+            read_bytes(buffer_span(&file), READ_WITH(.keep_times = true, .keep_order = is_chart));
+        assert_int_equal(profile->timeline.times.at[0].length, 200000000);
+        rk_profile_free(profile);
+    }
+    buffer_free(&file);
+}
+
+/* Thread 1 is older than the recording, and thread 2 is not. */
+static void put_allocations(struct buffer *file, bool is_first_chunk)
+{
+    struct buffer records = common_constants(false);
+    put_constant(&records, THREAD, "1 71 1 'old");
+    put_constant(&records, THREAD, "2 72 2 'new");
+    if (is_first_chunk)
+        put_event(&records, THREAD_START, "2");
+    put_event(&records, ALLOCATION_SAMPLE, "1 10 1300 1");
+    put_event(&records, ALLOCATION_SAMPLE, is_first_chunk ? "2 9000 1100 1" : "2 100 1100 1");
+    put_event(&records, ALLOCATION_SAMPLE, "2 5 1200 1");
+    put_event(&records, ALLOCATION_SAMPLE, "1 400 1100 2");
+    put_chunk(file, &records);
+}
+
+TEST(what_a_thread_allocated_before_the_recording_is_warned_of_or_left_out)
+{
+    struct buffer file = {0};
+    put_allocations(&file, true);
+    put_allocations(&file, false);
+    assert_read_with_note(&file, NULL, "[truncated];a.B.main 9110\na.B.main;a.B.read 820\n",
+                          "90% of the bytes are in threads' first samples");
+    for (int keeps_times = 0; keeps_times <= 1; keeps_times++) {
+        rk_profile *profile = read_bytes(
+            buffer_span(&file),
+            READ_WITH(.keep_times = keeps_times, .reader_options = LIST("drop-first-allocations")));
+        assert_folded(profile, "[truncated];a.B.main 110\na.B.main;a.B.read 820\n");
+        assert_noted(profile, "1 in all, with 90% of the bytes");
+        rk_profile_free(profile);
+    }
+    buffer_free(&file);
+}
+
+TEST(samples_counts_the_events_of_the_type_in_use)
+{
+    struct buffer records = common_constants(false);
+    put_event(&records, EXECUTION, "1000 0 1 1");
+    put_event(&records, MONITOR, "1100 10 1 1");
+    put_event(&records, MONITOR, "1200 10 1 1");
+    struct buffer file = file_of(&records);
+    rk_profile *profile = read_bytes(buffer_span(&file), READ_WITH(.sample_type = "lock"));
+    assert_int_equal(column_total(&profile->columns.at[profile->counts]), 2);
     rk_profile_free(profile);
     buffer_free(&file);
 }
@@ -258,6 +346,9 @@ TEST(bytes_after_a_chunk_are_damage_unless_it_is_still_being_written)
     file.at[64] = 3;
     assert_read_with_note(&file, NULL, "a.B.main;a.B.read 1\n", "unfinished");
     assert_type(&file, NULL, "a.B.main;a.B.read 1\n");
+    rk_profile *profile = read_bytes(buffer_span(&file), NULL);
+    assert_true(rk_profile_is_cut_off(profile));
+    rk_profile_free(profile);
     buffer_free(&file);
 }
 
@@ -307,6 +398,10 @@ int main(void)
         cmocka_unit_test(wall_clock_samples_are_not_called_cpu),
         cmocka_unit_test(threads_are_lanes_and_their_names_come_in_every_encoding),
         cmocka_unit_test(waits_and_batches_of_wall_samples_have_a_length),
+        cmocka_unit_test(sparse_samples_last_their_period_and_end_with_the_recording),
+        cmocka_unit_test(a_batch_of_wall_samples_ends_at_the_next_with_or_without_a_chart),
+        cmocka_unit_test(what_a_thread_allocated_before_the_recording_is_warned_of_or_left_out),
+        cmocka_unit_test(samples_counts_the_events_of_the_type_in_use),
         cmocka_unit_test(a_damaged_chunk_is_skipped_and_those_after_it_are_read),
         cmocka_unit_test(bytes_after_a_chunk_are_damage_unless_it_is_still_being_written),
         cmocka_unit_test(what_cannot_be_read_is_refused_by_name),
