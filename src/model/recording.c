@@ -157,7 +157,7 @@ static int64_t estimate_period(rk_profile *profile)
         if (profile->steps.at[i].timing == TIMING_INSTANT && time_to_next(profile, i) > 0)
             profile_allocated(profile, vec_push(&gaps, time_to_next(profile, i)));
     vec_sort(&gaps, by_size);
-    int64_t even_share = profile->timeline.extent.length / (int64_t)profile->steps.count;
+    int64_t even_share = profile->timeline.extent.length / (int64_t)MAX(profile->steps.count, 1);
     int64_t quartile = gaps.count ? gaps.at[(gaps.count - 1) / 4] : even_share;
     int64_t median = gaps.count ? gaps.at[(gaps.count - 1) / 2] : even_share;
     bool is_regular = gaps.count >= FEWEST_REGULAR_GAPS && median - quartile <= quartile / 8;

@@ -176,6 +176,7 @@ static void decode_records(struct decoder *decoder, const struct jfr_event_rule 
     enum { FIRST_EVENT_ID = 2 };
     const struct jfr_chunk *chunk = decoder->chunk;
     const struct jfr_type *type = NULL;
+    struct jfr_struct event = {0};
     struct cursor records = cursor_over(span_from(chunk->bytes, JFR_HEADER_SIZE));
     while (records.rest.size && !decoder->is_damaged && !decoder->events->failed) {
         uint64_t type_id = 0;
@@ -185,7 +186,6 @@ static void decode_records(struct decoder *decoder, const struct jfr_event_rule 
         const struct jfr_event_rule *rule = type ? rules[type - chunk->metadata.types.at] : NULL;
         if (!rule)
             continue;
-        struct jfr_struct event;
         jfr_take_struct(chunk, &record, type, &event);
         if (record.fault)
             decoder->is_damaged = true;
