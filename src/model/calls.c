@@ -8,53 +8,76 @@ struct open_calls {
     uint32_t recorded;
 };
 
-struct visit {
-    stack_id stack;
-    uint32_t next_child;
+/* Each is EMPTY_STACK where there is none. */
+struct relatives {
+    stack_id first_child;
+    stack_id next_sibling;
 };
 
 struct walk {
     const struct calls *calls;
+    const struct stacks *stacks;
     struct open_calls *open;
-    struct groups children;
-    VEC(struct visit) path;
+    struct relatives *relatives;
 };
+
+static void link_relatives(const struct walk *walk)
+{
+    for (stack_id id = (stack_id)walk->stacks->entries.count - 1; id > 0; id--) {
+        __builtin_prefetch(&walk->relatives[parent_soon_down(walk->stacks, id)]);
+        struct relatives *parent = &walk->relatives[stacks_parent(walk->stacks, id)];
+        walk->relatives[id].next_sibling = parent->first_child;
+        parent->first_child = id;
+    }
+}
 
 static bool is_recorded(const struct walk *walk, stack_id stack)
 {
-    return !frame_is_guessed(stacks_leaf(&walk->calls->profile->stacks, stack));
+    return !frame_is_guessed(stacks_leaf(walk->stacks, stack));
 }
 
-static bool enter(struct walk *walk, stack_id stack)
+static void enter(const struct walk *walk, stack_id stack)
 {
     struct call *call = &walk->calls->at[stack];
     struct open_calls *open = &walk->open[call->function];
-    if (stack != EMPTY_STACK) {
-        call->is_outermost = open->all++ == 0;
-        call->is_outermost_recorded = is_recorded(walk, stack) && open->recorded++ == 0;
+    call->is_outermost = open->all++ == 0;
+    call->is_outermost_recorded = is_recorded(walk, stack) && open->recorded++ == 0;
+
+    stack_id sibling = walk->relatives[stack].next_sibling;
+    __builtin_prefetch(&walk->calls->at[sibling]);
+    __builtin_prefetch(&walk->stacks->entries.at[sibling]);
+    __builtin_prefetch(&walk->relatives[sibling]);
+}
+
+/* Leaves a stack, and each caller that has no more children. Returns the next stack to enter. */
+static stack_id leave(const struct walk *walk, stack_id stack)
+{
+    for (; stack; stack = stacks_parent(walk->stacks, stack)) {
+        struct open_calls *open = &walk->open[walk->calls->at[stack].function];
+        open->all--;
+        open->recorded -= is_recorded(walk, stack);
+        if (walk->relatives[stack].next_sibling)
+            return walk->relatives[stack].next_sibling;
     }
-    return vec_push(&walk->path, (struct visit){stack, walk->children.starts[stack]});
+    return EMPTY_STACK;
 }
 
 static bool find_outermost_calls(const struct calls *calls)
 {
-    struct walk walk = {calls, .open = array_new(calls->function_count, sizeof *walk.open)};
-    bool has_memory = walk.open && group_children(&walk.children, &calls->profile->stacks) &&
-                      enter(&walk, EMPTY_STACK);
-    while (has_memory && walk.path.count) {
-        struct visit *visit = &vec_last(&walk.path);
-        if (visit->next_child < walk.children.starts[visit->stack + 1]) {
-            has_memory = enter(&walk, walk.children.ids[visit->next_child++]);
-            continue;
+    struct walk walk = {calls, &calls->profile->stacks,
+                        array_new(calls->function_count, sizeof *walk.open),
+                        array_new(calls->profile->stacks.entries.count, sizeof *walk.relatives)};
+    bool has_memory = walk.open && walk.relatives;
+    if (has_memory) {
+        link_relatives(&walk);
+        for (stack_id stack = walk.relatives[EMPTY_STACK].first_child; stack;) {
+            enter(&walk, stack);
+            stack_id child = walk.relatives[stack].first_child;
+            stack = child ? child : leave(&walk, stack);
         }
-        struct open_calls *open = &walk.open[calls->at[visit->stack].function];
-        open->all--;
-        open->recorded -= is_recorded(&walk, visit->stack);
-        walk.path.count--;
     }
     free(walk.open);
-    groups_free(&walk.children);
-    vec_free(&walk.path);
+    free(walk.relatives);
     return has_memory;
 }
 
@@ -107,6 +130,7 @@ void calls_sum(const struct calls *calls, int column, int sign, const bool *is_l
         calls->own[calls->at[stack].function] += value;
     }
     for (stack_id id = (stack_id)profile->stacks.entries.count - 1; id > 0; id--) {
+        __builtin_prefetch(&calls->below[parent_soon_down(&profile->stacks, id)]);
         struct call call = calls->at[id];
         int64_t weight = calls->below[id];
         calls->below[stacks_parent(&profile->stacks, id)] += weight;
