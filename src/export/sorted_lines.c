@@ -47,9 +47,17 @@ static bool push_children(struct walk *walk, stack_id parent)
     size_t first = walk->items.count;
     if (!vec_reserve(&walk->items, first + 2 * (size_t)(starts[parent + 1] - starts[parent]) + 1))
         return false;
+    /* Siblings lie far apart, so all are requested before the first is read. */
+    for (uint32_t i = starts[parent] + 1; i < starts[parent + 1]; i++) {
+        stack_id path = walk->children.ids[i];
+        __builtin_prefetch(&walk->lines->paths.table->entries.at[path]);
+        __builtin_prefetch(&starts[path]);
+        __builtin_prefetch(counts_of(walk, path));
+    }
     for (uint32_t i = starts[parent]; i < starts[parent + 1]; i++) {
         stack_id path = walk->children.ids[i];
         struct span name = walk->lines->names[paths_name_id(&walk->lines->paths, path)];
+        __builtin_prefetch(&walk->children.ids[starts[path]]);
         if (starts[path] != starts[path + 1])
             walk->items.at[walk->items.count++] = (struct item){name, path, true, walk->text.size};
         if (has_line(walk, path))

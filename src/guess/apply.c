@@ -3,6 +3,8 @@
 #include "guess/graft.h"
 #include "model/rewrite.h"
 
+enum { SAMPLES_AHEAD = 4 };
+
 struct application {
     struct rewrite rewrite;
     struct graft recorded;
@@ -51,8 +53,12 @@ static void move_samples(rk_profile *profile, const struct outcome *outcome,
     bool has_memory =
         graft_init(&application.recorded, &application.rewrite.old_stacks, &profile->stacks) &&
         graft_init(&application.guessed, &outcome->callers, &profile->stacks);
-    for (sample_id id = 0; has_memory && id < changes->count; id++)
+    for (sample_id id = 0; has_memory && id < changes->count; id++) {
+        size_t soon = MIN(id + SAMPLES_AHEAD, changes->count - 1);
+        graft_prefetch(&application.guessed, changes->at[soon].callers);
+        graft_prefetch(&application.recorded, application.rewrite.old_samples[soon].stack);
         move_sample(&application, id, &changes->at[id]);
+    }
     graft_free(&application.recorded);
     graft_free(&application.guessed);
     profile_allocated(profile, has_memory);

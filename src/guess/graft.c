@@ -19,6 +19,16 @@ void graft_free(struct graft *graft)
     vec_free(&graft->uncopied);
 }
 
+void graft_prefetch(const struct graft *graft, stack_id stack)
+{
+    /* An entry's callers mostly lie just before it. */
+    enum { LINES = 3, ENTRIES_PER_LINE = 5 };
+    for (int line = 0; line < LINES; line++, stack -= MIN(stack, ENTRIES_PER_LINE)) {
+        __builtin_prefetch(&graft->from->entries.at[stack]);
+        __builtin_prefetch(&graft->known[stack]);
+    }
+}
+
 stack_id graft_add(struct graft *graft, stack_id base, stack_id stack, stack_id top)
 {
     stack_id result = base;

@@ -21,4 +21,7 @@ void graft_free(struct graft *graft);
  * memory is a failure of the table that is added to. */
 stack_id graft_add(struct graft *graft, stack_id base, stack_id stack, stack_id top);
 
+/* Starts loading the end of a stack that will soon be copied. */
+void graft_prefetch(const struct graft *graft, stack_id stack);
+
 #endif

@@ -43,6 +43,7 @@ static bool count_calls(struct calls *calls, const struct overlaps *overlaps)
 {
     bool counts = overlaps->scope == SCOPE_NAMES || overlaps->scope == SCOPE_REFERENCE;
     for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
+        __builtin_prefetch(&overlaps->trie.entries.at[parent_soon_up(&overlaps->trie, id)]);
         if (overlaps->nodes[id].depth < 2)
             continue;
         name_id caller = overlaps_name(overlaps, stacks_parent(&overlaps->trie, id));
@@ -71,6 +72,7 @@ static void rate_calls(struct calls *calls)
 static void add_up_paths(const struct calls *calls, struct overlaps *overlaps)
 {
     for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
+        __builtin_prefetch(&overlaps->nodes[parent_soon_up(&overlaps->trie, id)]);
         const struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
         const struct call *call = &calls->list.at[overlaps->nodes[id].call];
         overlaps->nodes[id].information = parent->information + call->information;

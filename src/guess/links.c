@@ -42,6 +42,7 @@ static bool link_suffixes(void *context, size_t task)
     VEC(struct link_search) searches = {0};
     bool has_memory = true;
     for (trie_node id = (trie_node)(task * NODES_PER_TASK); has_memory && id < end; id++) {
+        __builtin_prefetch(&overlaps->trie.entries.at[parent_soon_up(&overlaps->trie, id)]);
         if (!overlaps->nodes[id].depth || link_of(overlaps, id))
             continue;
         has_memory = vec_push(&searches, (struct link_search){id, 0});
@@ -154,9 +155,12 @@ bool find_occurrences(struct overlaps *overlaps)
     occurrence_list list = {0};
     bool *forks = find_forks(overlaps);
     bool has_memory = forks && vec_reserve(&list, count);
-    for (trie_node id = 1; has_memory && id < count; id++)
+    for (trie_node id = 1; has_memory && id < count; id++) {
+        trie_node soon = link_of(overlaps, (trie_node)MIN(id + ENTRIES_AHEAD, count - 1));
+        __builtin_prefetch(&overlaps->trie.entries.at[soon]);
         if (overlaps->nodes[id].depth && overlaps->nodes[id].donor)
             has_memory = list_suffixes(overlaps, forks, id, &list);
+    }
     free(forks);
     struct groups *occurrences = &overlaps->occurrences;
     has_memory =

@@ -8,6 +8,8 @@
 /* How much a stack's weight adds to its say, beyond the 1 that every distinct stack has. */
 #define WEIGHT_INFLUENCE 0.05F
 
+enum { FRAGMENTS_AHEAD = 4 };
+
 static bool lends(const struct overlaps *overlaps, const struct fragment *fragment)
 {
     return (fragment->source != OWN_SOURCE) == (overlaps->scope == SCOPE_REFERENCE);
@@ -52,6 +54,15 @@ static bool build_trie(struct overlaps *overlaps, const uint64_t *labels)
     }
     bool has_labels = groups_by_labels(overlaps, labels);
     for (fragment_id id = 1; has_memory && id < fragments->list.count; id++) {
+        /* Fragments are in no order of memory, so a later one's sample is fetched meanwhile, and
+         * the stack of one whose sample has arrived. */
+        size_t last = fragments->list.count - 1;
+        __builtin_prefetch(
+            fragment_sample(fragments, (fragment_id)MIN(id + 2 * FRAGMENTS_AHEAD, last)));
+        fragment_id soon = (fragment_id)MIN(id + FRAGMENTS_AHEAD, last);
+        if (fragments->list.at[soon].source < sources)
+            graft_prefetch(&grafts[fragments->list.at[soon].source],
+                           fragment_sample(fragments, soon)->stack);
         const struct fragment *fragment = &fragments->list.at[id];
         if (takes_part(overlaps, fragment))
             overlaps->ends[id] =
@@ -84,6 +95,8 @@ static double weigh_ends(struct overlaps *overlaps)
     for (fragment_id id = 1; id < fragments->list.count; id++) {
         if (!lends(overlaps, &fragments->list.at[id]))
             continue;
+        __builtin_prefetch(
+            &overlaps->nodes[overlaps->ends[MIN(id + ENTRIES_AHEAD, fragments->list.count - 1)]]);
         struct node_facts *node = &overlaps->nodes[overlaps->ends[id]];
         count += !node->donor;
         total += fragments->list.at[id].weight;
@@ -103,6 +116,7 @@ static void weigh_nodes(struct overlaps *overlaps)
         if (node->donor)
             node->weight = 1 + log1pf(node->weight / mean) * WEIGHT_INFLUENCE;
     for (trie_node id = count - 1; id > 0; id--) {
+        __builtin_prefetch(&overlaps->nodes[parent_soon_down(&overlaps->trie, id)]);
         const struct node_facts *node = &overlaps->nodes[id];
         struct node_facts *parent = &overlaps->nodes[stacks_parent(&overlaps->trie, id)];
         parent->weight += node->weight;
@@ -116,6 +130,7 @@ static void describe_paths(struct overlaps *overlaps)
 {
     const uint64_t *name_hashes = overlaps->fragments->sources->name_hashes.at;
     for (trie_node id = 1; id < overlaps->trie.entries.count; id++) {
+        __builtin_prefetch(&overlaps->nodes[parent_soon_up(&overlaps->trie, id)]);
         trie_node above = stacks_parent(&overlaps->trie, id);
         const struct node_facts *parent = &overlaps->nodes[above];
         if (!parent->depth && stacks_leaf(&overlaps->trie, above) != GROUP_END)

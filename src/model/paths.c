@@ -25,9 +25,13 @@ static bool merge_by_name(struct paths *paths, const location_id *first_of_name,
 {
     const struct stacks *stacks = &paths->profile->stacks;
     paths->path_of_stack = array_new(stacks->entries.count, sizeof(stack_id));
-    if (!paths->path_of_stack || !stacks_init(&paths->merged))
+    if (!paths->path_of_stack || !stacks_init(&paths->merged) ||
+        !vec_reserve(&paths->merged.entries, stacks->entries.count))
         return false;
     for (stack_id id = 1; id < stacks->entries.count; id++) {
+        __builtin_prefetch(&paths->path_of_stack[parent_soon_up(stacks, id + ENTRIES_AHEAD)]);
+        __builtin_prefetch(
+            &paths->merged.entries.at[paths->path_of_stack[parent_soon_up(stacks, id)] + 1]);
         frame_id frame = stacks_leaf(stacks, id);
         frame_id flag = keep_guessed ? frame & FRAME_GUESSED : 0;
         paths->path_of_stack[id] =
