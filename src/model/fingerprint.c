@@ -8,7 +8,9 @@
 static uint64_t hash_names(const rk_profile *profile, uint64_t hash)
 {
     location_id last = 0;
-    for (size_t i = 0; i < profile->stacks.entries.count; i++)
+    /* The latest location is usually in one of the latest entries, which ends the search. */
+    size_t latest = intern_count(&profile->symbols.locations) - 1;
+    for (size_t i = profile->stacks.entries.count; last < latest && i-- > 0;)
         last = MAX(last, frame_location(profile->stacks.entries.at[i].frame));
     for (location_id id = 1; id <= last; id++) {
         struct span name = symbols_name(&profile->symbols, id);
