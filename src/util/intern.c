@@ -57,24 +57,3 @@ uint32_t intern_insert(struct intern *table, struct span key, uint32_t hash)
     table->keys.at[table->keys.count++] = (struct span){copy, key.size};
     return (uint32_t)id;
 }
-
-void intern_add_group(struct intern *table, const struct span *keys, size_t count, uint32_t *ids)
-{
-    /* A look-up is three loads, each from where the last one says: slot, span and bytes. */
-    uint32_t hashes[INTERN_GROUP];
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_bytes(keys[i].at, keys[i].size);
-        index_prefetch(&table->index, hashes[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        struct probe probe = index_probe(&table->index, hashes[i]);
-        ids[i] = probe_next(&probe);
-        if (ids[i])
-            __builtin_prefetch(&table->keys.at[ids[i] - 1]);
-    }
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(intern_key(table, ids[i]).at);
-    for (size_t i = 0; i < count; i++)
-        if (!span_equal(intern_key(table, ids[i]), keys[i]))
-            ids[i] = intern_add(table, keys[i]);
-}

@@ -58,11 +58,6 @@ static inline uint32_t intern_add(struct intern *table, struct span key)
     return id || !key.size ? id : intern_insert(table, key, hash);
 }
 
-enum { INTERN_GROUP = 64 };
-
-/* The same for up to INTERN_GROUP keys. Their waits for memory overlap, so it is much faster. */
-void intern_add_group(struct intern *table, const struct span *keys, size_t count, uint32_t *ids);
-
 /* The bytes of a number, or of a struct without padding, as a key. */
 #define BYTES_OF(object) ((struct span){(const char *)&(object), sizeof(object)})
 
