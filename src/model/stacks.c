@@ -1,5 +1,8 @@
 #include "model/stacks.h"
 
+/* A search will probably follow so many entries from a branch, and a cache line holds so many. */
+enum { CHAIN_AHEAD = 15, ENTRIES_PER_LINE = 5 };
+
 bool stacks_init(struct stacks *stacks)
 {
     *stacks = (struct stacks){0};
@@ -72,7 +75,9 @@ void stacks_add_group(struct stacks *stacks, struct stack_search *searches, size
         for (size_t i = 0; i < left; i++) {
             struct probe probe = index_probe(&stacks->branches, next[i]);
             next[i] = active[i]->count ? probe_next(&probe) : EMPTY_STACK;
-            __builtin_prefetch(&stacks->entries.at[next[i]]);
+            for (size_t ahead = 0; ahead < CHAIN_AHEAD; ahead += ENTRIES_PER_LINE)
+                __builtin_prefetch(
+                    &stacks->entries.at[MIN(next[i] + ahead, stacks->entries.count - 1)]);
         }
         size_t going_on = 0;
         for (size_t i = 0; i < left; i++) {
