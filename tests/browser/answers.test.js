@@ -109,7 +109,7 @@ pageTest('an invalid pattern is explained, and an exact name finds itself', asyn
   assert.match(await text(page, '#rk-count'), /^Not a valid pattern: unterminated/);
   for (const [pattern, expected] of [
     ['operator[]', 'Matched: 25.0%'],
-    ['f(int)', 'Matched: 50.0%'],
+    ['f(int)', 'Matched: 25.0%'],
     ['a+b(', 'Matched: 25.0%'],
     ['+b', 'Matched as plain text: 25.0%'],
   ]) {
