@@ -261,9 +261,11 @@ bool answers_init(struct answers *answers, const struct plan *plan)
     struct name_lists lists = {0};
     bool has_memory = answers->of_fragment && vec_extend(&answers->list, count) &&
                       order_by_depth(&by_depth, plan) && add_choices(answers, plan, &lists);
-    for (size_t i = 0; has_memory && i + 1 < count; i++)
+    for (size_t i = 0; has_memory && i + 1 < count; i++) {
+        prefetch_ballots(plan, by_depth.ids + i, count - 1 - i);
         if (plan->placements[by_depth.ids[i]].choice.donor)
             has_memory = answer_fragment(answers, plan, by_depth.ids[i], &lists);
+    }
     groups_free(&by_depth);
     vec_free(&lists.own);
     vec_free(&lists.other);

@@ -112,6 +112,9 @@ bool follow_chains(struct plan *plan)
         return false;
     plan->order.count = 0;
     for (fragment_id first = 1; first < fragment_count(plan); first++) {
+        fragment_id soon = MIN(first + FRAGMENTS_AHEAD, fragment_count(plan) - 1);
+        __builtin_prefetch(&plan->placements[plan->placements[soon].choice.donor].choice);
+        __builtin_prefetch(&plan->prefixes[plan->placements[soon].choice.donor]);
         size_t start = plan->order.count;
         for (fragment_id id = first; id && !is_done[id]; id = plan->placements[id].choice.donor) {
             is_done[id] = true;

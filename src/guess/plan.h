@@ -8,6 +8,9 @@
 #include "guess/candidates.h"
 #include "util/limits.h"
 
+/* Donors lie anywhere, so a pass prefetches for the fragment that is this far ahead. */
+enum { FRAGMENTS_AHEAD = 8 };
+
 /* All the callers that are restored before a fragment, through the whole chain of its donors. */
 struct prefix {
     uint32_t hash;
@@ -52,6 +55,9 @@ struct plan {
 bool plan_init(struct plan *plan, const struct fragments *fragments,
                const rk_guess_options *options);
 void plan_free(struct plan *plan);
+
+/* Starts loading what will be needed to vote on the next few of `count` fragments. */
+void prefetch_ballots(const struct plan *plan, const fragment_id *ids, size_t count);
 
 /* The prefix that a candidate gives, after its donor's own. */
 static inline struct prefix extend_prefix(const struct plan *plan, struct prefix prefix,

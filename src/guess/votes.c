@@ -85,9 +85,11 @@ bool hold_votes(struct plan *plan)
     for (fragment_id id = 1; id < plan->fragments->list.count; id++)
         plan->prefixes[id].confidence = plan->is_rooted[id];
     for (int round = 0; round < VOTING_ROUNDS; round++) {
-        for (size_t i = 0; i < plan->order.count; i++)
+        for (size_t i = 0; i < plan->order.count; i++) {
+            prefetch_ballots(plan, plan->order.at + i, plan->order.count - i);
             if (plan->placements[plan->order.at[i]].choice.donor)
                 vote_on(plan, plan->order.at[i]);
+        }
         if (!follow_chains(plan))
             return false;
     }
