@@ -102,7 +102,7 @@ static bool mix_in_threads(const struct collector *collector, uint64_t *hashes)
         }
         lanes.at[lane] += hash_more(hashes[id], (uint64_t)timeline_lane(profile, lane).thread_id);
     }
-    for (size_t i = 0; i < profile->evidence.periods.count; i++) {
+    for (size_t i = 0; lanes.count > 1 && i < profile->evidence.periods.count; i++) {
         const struct period *period = &profile->evidence.periods.at[i];
         lanes.at[profile->samples.at[period->sample].lane] +=
             hash_more(hashes[period->sample], (uint64_t)period->time);

@@ -35,7 +35,6 @@ float total_score(const struct placement *placement)
 static void count_votes(struct ballot *ballot, const struct plan *plan, fragment_id id)
 {
     const struct placement *placement = &plan->placements[id];
-    ballot->count = 0;
     for (uint32_t i = 0; i < placement->candidate_count; i++) {
         const struct candidate *candidate = &placement->candidates[i];
         struct prefix prefix = extend_prefix(plan, plan->prefixes[candidate->donor], candidate);
@@ -70,7 +69,7 @@ static void choose_by_vote(struct plan *plan, const struct ballot *ballot, fragm
 
 static void vote_on(struct plan *plan, fragment_id id)
 {
-    struct ballot ballot;
+    struct ballot ballot = {0};
     count_votes(&ballot, plan, id);
     choose_by_vote(plan, &ballot, id);
     struct prefix *prefix = &plan->prefixes[id];

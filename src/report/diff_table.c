@@ -76,12 +76,12 @@ static bool find_levels(const struct table *table, enum name_level *levels)
 {
     struct intern names = {0};
     struct buffer name = {0};
-    id_vec firsts = {0};
-    bool has_memory = vec_extend(&firsts, table->rows.count + 1);
+    uint32_t *firsts = array_new(table->rows.count + 1, sizeof *firsts);
+    bool has_memory = firsts;
     for (size_t i = 0; has_memory && i < table->rows.count; i++) {
         buffer_clear(&name);
         buffer_add_short_name(&name, table->rows.at[i]->name, NAME_NO_PARAMETERS);
-        uint32_t *first = &firsts.at[intern_add(&names, buffer_span(&name))];
+        uint32_t *first = &firsts[intern_add(&names, buffer_span(&name))];
         levels[i] = *first ? NAME_WHOLE : NAME_NO_PARAMETERS;
         *first = *first ? *first : (uint32_t)i + 1;
         levels[*first - 1] = levels[i];
@@ -89,7 +89,7 @@ static bool find_levels(const struct table *table, enum name_level *levels)
     has_memory &= !names.failed && !name.failed;
     intern_free(&names);
     buffer_free(&name);
-    vec_free(&firsts);
+    free(firsts);
     return has_memory;
 }
 
