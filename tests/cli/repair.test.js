@@ -164,3 +164,9 @@ test('a chart and a range of time agree with the graph', () => {
   assert.equal(merged(convert('--flamechart')), graph);
   assert.equal(convert('--time=0..'), graph);
 });
+
+test("a chart's steps come as near to each caller's share as whole steps can", () => {
+  const files = { in: `${CUT};a;b;c 10\nmain 1\n`.repeat(3), REFERENCE };
+  const steps = repaired(files, '--flamechart', '--repair-from=REFERENCE');
+  assert.deepEqual(steps.match(/load|query/g), ['query', 'query', 'load']);
+});
