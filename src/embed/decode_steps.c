@@ -179,7 +179,8 @@ static void take_lanes(struct step_reader *reader)
 void take_steps(struct decoder *decoder)
 {
     rk_profile *profile = decoder->profile;
-    struct step_reader reader = {.decoder = decoder, .depths = find_depths(&profile->stacks)};
+    struct step_reader reader = {
+        .decoder = decoder, .depths = find_depths(&profile->stacks), .grain = 1};
     profile->timeline.is_kept |= profile->is_chart;
     if (!profile_allocated(profile, reader.depths))
         return;

@@ -11,7 +11,7 @@
 static const char *const FIELDS_BEFORE[] = {"",
                                             DATA_ADDRESS,
                                             DATA_SOURCE,
-                                            NUMBER NUMBER,
+                                            (NUMBER NUMBER),
                                             "  call                  ",
                                             "fd=3 path (/etc/a) = 12"};
 

@@ -141,7 +141,9 @@ rk_status history_init(struct history *history, const rk_runs *runs, const size_
         .samples = array_new(count, sizeof(double)),
         .sizes = array_new(count, sizeof(double)),
         .series_numbers = array_new(count, sizeof(size_t)),
-        .whole = {RK_TRENDS_WHOLE, true, array_new(count, sizeof(double))},
+        .whole = {.row = RK_TRENDS_WHOLE,
+                  .is_total = true,
+                  .weights = array_new(count, sizeof(double))},
     };
     if (!history->runs || !history->times || !history->samples || !history->sizes ||
         !history->series_numbers || !history->whole.weights)

@@ -227,7 +227,7 @@ void jfr_add_name(const struct jfr_chunk *chunk, constant_id id, struct buffer *
 {
     for (int i = 0; id && i < LONGEST_REFERENCE_CHAIN; i++) {
         const struct jfr_constant *constant = &chunk->constants.at[id - 1];
-        struct jfr_struct named;
+        struct jfr_struct named = {0};
         jfr_load_constant(chunk, id, &named);
         id = constant->type->encoding == ENCODING_STRING
                  ? add_string_at(chunk, constant->offset, text)

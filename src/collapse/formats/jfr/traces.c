@@ -68,7 +68,7 @@ static uint32_t take_frame(struct jfr_traces *traces, const struct jfr_chunk *ch
         cursor_bytes(cursor, size);
         return recent->id;
     }
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     size_t size_before = cursor->rest.size;
     jfr_take_struct(chunk, cursor, type, &fields);
     uint32_t id = add_frame(traces, chunk, &fields);
@@ -81,7 +81,7 @@ static uint32_t take_frame(struct jfr_traces *traces, const struct jfr_chunk *ch
 static uint32_t take_frame_key(struct jfr_traces *traces, const struct jfr_chunk *chunk,
                                struct cursor *cursor, const struct jfr_type *type)
 {
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     jfr_load_constant(chunk, jfr_find_constant(chunk, type, jfr_varint(cursor)), &fields);
     return add_frame(traces, chunk, &fields);
 }
@@ -112,7 +112,7 @@ void jfr_add_trace(struct jfr_traces *traces, const struct jfr_chunk *chunk, con
         !traces->recent || !vec_extend(&traces->trace_of_constant, chunk->constants.count + 1);
     if (traces->failed || traces->trace_of_constant.at[id])
         return;
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     jfr_load_constant(chunk, id, &fields);
     struct jfr_trace trace = {.first = traces->frame_lists.count,
                               .is_truncated = jfr_integer(&fields, ROLE_TRUNCATED)};

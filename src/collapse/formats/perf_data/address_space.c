@@ -49,8 +49,8 @@ static bool make_private(struct space_pool *pool, struct address_space **space)
         free(copy);
         return false;
     }
-    if (count)
-        memcpy(copy->maps.at, old->maps.at, count * sizeof *copy->maps.at);
+    for (size_t i = 0; i < count; i++)
+        copy->maps.at[i] = old->maps.at[i];
     copy->maps.count = count;
     copy->owners = 1;
     pool->spaces++;
