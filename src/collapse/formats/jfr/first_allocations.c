@@ -5,7 +5,7 @@ static const double WARNED_SHARE = 0.1;
 /* A thread's constant lasts only for a chunk, but its ids last. Returns 0 when memory runs out. */
 static uint32_t add_thread(struct intern *threads, const struct jfr_chunk *chunk, constant_id id)
 {
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     jfr_load_constant(chunk, id, &fields);
     const uint64_t key[] = {jfr_integer(&fields, ROLE_OS_ID), jfr_integer(&fields, ROLE_JAVA_ID)};
     return intern_add(threads, BYTES_OF(key));

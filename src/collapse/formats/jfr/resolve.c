@@ -79,7 +79,7 @@ static string_id resolve_class(struct jfr_resolver *resolver, constant_id class)
 
 static constant_id class_of(const struct jfr_resolver *resolver, constant_id method)
 {
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     jfr_load_constant(resolver->chunk, method, &fields);
     return jfr_reference(resolver->chunk, &fields, ROLE_TYPE);
 }
@@ -150,7 +150,7 @@ static const struct jfr_resolved *resolve_thread(struct jfr_resolver *resolver, 
     struct jfr_resolved *thread = &resolver->resolved[id];
     if (thread->lane_after)
         return thread;
-    struct jfr_struct fields;
+    struct jfr_struct fields = {0};
     struct buffer *name = &resolver->name;
     jfr_load_constant(resolver->chunk, id, &fields);
     int64_t system_id = (int64_t)jfr_integer(&fields, ROLE_OS_ID);
