@@ -39,11 +39,11 @@ bool label_rules_init(struct label_rules *rules, rk_profile *profile,
     *rules = (struct label_rules){.profile = profile, .options = options};
     while (options->label_roots && options->label_roots[rules->root_count])
         rules->root_count++;
-    for (uint32_t i = 0; i < rules->root_count; i++)
-        if (!is_key_of_any(profile, options->label_roots[i]))
+    for (const char *const *key = options->label_roots; key && *key; key++)
+        if (!is_key_of_any(profile, *key))
             profile_note(profile,
                          "--label-root %s: no sample has such a label; 'rekindle info' lists them",
-                         options->label_roots[i]);
+                         *key);
     rules->roots = array_new(intern_count(&profile->label_sets), sizeof *rules->roots);
     return rules->roots;
 }

@@ -45,7 +45,7 @@ static bool make_private(struct space_pool *pool, struct address_space **space)
         return vec_reserve(&old->maps, count + 2);
     struct address_space *copy = calloc(1, sizeof *copy);
     if (!copy || !vec_reserve(&pool->retired, pool->spaces + 1) ||
-        !vec_reserve(&copy->maps, count + 2)) {
+        !vec_reserve(&copy->maps, count + 2) || !copy->maps.at) {
         free(copy);
         return false;
     }
