@@ -10,7 +10,8 @@ static void assert_row(struct span row)
         struct span cell = span_take(&row, '\t');
         struct buffer text = {0};
         wanted = cell.size ? cell : wanted;
-        buffer_add_short_name(&text, name, level > NAME_NO_NAMESPACES ? NAME_NO_FOLDERS : level);
+        buffer_add_short_name(
+            &text, name, level > NAME_NO_NAMESPACES ? NAME_NO_FOLDERS : (enum name_level)level);
         struct span got = buffer_span(&text);
         while (level > NAME_NO_NAMESPACES && name_drop_qualifier(&got))
             continue;
