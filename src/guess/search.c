@@ -90,4 +90,5 @@ void search_free(struct search *search)
         overlaps_free(&search->tries[scope]);
     free(search->labels);
     free(search->weight_inside);
+    free(search->phases);
 }
