@@ -218,7 +218,7 @@ test('made-up names of other formats survive pprof', () => {
   );
 });
 
-test("perf's events add up only where they cannot count one thing twice", () => {
+test("perf's events never count one thing twice without a warning", () => {
   const text = (...events) =>
     events.map((event, i) => `a 1 1.${i}: ${2 ** i} ${event}:\n\t1 f (/a)\n\n`).join('');
   const totals = (input, ...args) =>
@@ -227,7 +227,14 @@ test("perf's events add up only where they cannot count one thing twice", () => 
       .join();
   assert.equal(totals(text('cycles:u', 'cycles:k')), 'samples 2,cycles 3');
   assert.equal(totals(text('cpu_core/cycles/', 'cpu_atom/cycles/')), 'samples 2,cycles 3');
-  assert.equal(totals(text('cycles', 'cycles:u', 'cycles')), 'samples 2,cycles 5,cycles:u 2');
+  assert.match(
+    rekindle(['top', '-q'], { input: text('cycles', 'cycles:u') }).stderr,
+    /warning: .* added up/,
+  );
+  assert.equal(
+    totals(text('cycles', 'cycles:u', 'cycles'), '--sample-type', 'cycles'),
+    'samples 2,cycles 5,cycles:u 2',
+  );
   assert.equal(
     totals(text('cycles:u', 'cycles'), '--sample-type', 'cycles'),
     'samples 1,cycles:u 1,cycles 2',

@@ -64,13 +64,14 @@ static void yield_name(struct perf_events *events, const struct event_spelling *
 {
     rk_profile *profile = events->reading->profile;
     profile->columns.at[earlier->column].name = earlier->text;
-    if (events->wanted.size && profile->weight == earlier->column) {
+    if (profile->weight == earlier->column) {
         struct column *counts = &profile->columns.at[COUNTS_COLUMN];
         counts->values.count = counts->step_values.count = 0;
     }
 }
 
-/* A new spelling is added to its family's sample type, unless that would count something twice. */
+/* A new spelling is added to its family's sample type. If that could count something twice, it gets
+ * a warning or, once the user has named an event, a sample type of its own. */
 static struct span name_for(struct perf_events *events, struct span event)
 {
     rk_profile *profile = events->reading->profile;
@@ -81,6 +82,13 @@ static struct span name_for(struct perf_events *events, struct span event)
         if (earlier->column != column ||
             !spellings_overlap(profile_string(profile, earlier->text), event))
             continue;
+        if (!events->wanted.size) {
+            reading_warn(events->reading,
+                         "the events %s and %.*s are added up, but may count the same things; "
+                         "--sample-type chooses one",
+                         profile_string(profile, earlier->text).at, SPAN_QUOTE(event));
+            return family;
+        }
         if (span_equal(event, family))
             yield_name(events, earlier);
         return event;
