@@ -46,7 +46,7 @@ export function run(command, args, { status = 0, ...options } = {}) {
 export const rekindle = (args, options) => run(program, args, options);
 
 export const shell = (script, options) =>
-  run('bash', ['-euo', 'pipefail', '-c', script], {
+  run('bash', ['--norc', '-euo', 'pipefail', '-c', script], {
     ...options,
     env: { ...process.env, PATH: `${build}:${build}/compat:${process.env.PATH}`, ...options?.env },
   });
