@@ -128,14 +128,18 @@ bool follow_chains(struct plan *plan)
     return true;
 }
 
+/* A stack that repeats does so within a few links. Following every chain to its end would take time
+ * in proportion to the square of its length. */
+enum { FURTHEST_COPY = 200 };
+
 /* Addresses do tell one round of a recursion from the next, so for them no stack has copies. */
 static fragment_id find_copy(const struct plan *plan, const struct candidate *candidate,
-                             fragment_id id)
+                             fragment_id id, size_t most_links)
 {
     bool has_copies = candidate->evidence != EVIDENCE_ADDRESSES;
     fragment_id at = candidate->donor;
     while (at && at != id && !(has_copies && plan->name_hashes[at] == plan->name_hashes[id]))
-        at = plan->placements[at].choice.donor;
+        at = most_links-- ? plan->placements[at].choice.donor : 0;
     return at;
 }
 
@@ -147,7 +151,7 @@ static bool is_whole(const struct plan *plan, fragment_id id)
 
 bool leads_back(const struct plan *plan, const struct candidate *candidate, fragment_id id)
 {
-    fragment_id copy = find_copy(plan, candidate, id);
+    fragment_id copy = find_copy(plan, candidate, id, SIZE_MAX);
     return copy && !is_whole(plan, copy);
 }
 
@@ -157,7 +161,7 @@ bool skip_repeated_stacks(struct plan *plan)
     for (size_t i = 0; i < plan->order.count; i++) {
         fragment_id id = plan->order.at[i];
         struct candidate *choice = &plan->placements[id].choice;
-        fragment_id copy = find_copy(plan, choice, id);
+        fragment_id copy = find_copy(plan, choice, id, FURTHEST_COPY);
         if (copy && !is_whole(plan, copy)) {
             *choice = plan->placements[copy].choice;
             has_changed = true;

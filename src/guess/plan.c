@@ -166,21 +166,6 @@ bool plan_init(struct plan *plan, const struct fragments *fragments,
            skip_repeated_stacks(plan);
 }
 
-void prefetch_ballots(const struct plan *plan, const fragment_id *ids, size_t count)
-{
-    if (count <= FRAGMENTS_AHEAD)
-        return;
-    __builtin_prefetch(&plan->placements[ids[FRAGMENTS_AHEAD]]);
-    const struct placement *later = &plan->placements[ids[FRAGMENTS_AHEAD / 2]];
-    for (uint32_t i = 0; i < later->candidate_count; i += 2)
-        __builtin_prefetch(&later->candidates[i]);
-    const struct placement *next = &plan->placements[ids[1]];
-    for (uint32_t i = 0; i < next->candidate_count; i++) {
-        __builtin_prefetch(&plan->prefixes[next->candidates[i].donor]);
-        __builtin_prefetch(&plan->placements[next->candidates[i].donor].choice);
-    }
-}
-
 void plan_free(struct plan *plan)
 {
     for (size_t i = 0; i < plan->lists.count; i++)

@@ -56,9 +56,6 @@ bool plan_init(struct plan *plan, const struct fragments *fragments,
                const rk_guess_options *options);
 void plan_free(struct plan *plan);
 
-/* Starts loading what will be needed to vote on the next few of `count` fragments. */
-void prefetch_ballots(const struct plan *plan, const fragment_id *ids, size_t count);
-
 /* The prefix that a candidate gives, after its donor's own. */
 static inline struct prefix extend_prefix(const struct plan *plan, struct prefix prefix,
                                           const struct candidate *candidate)

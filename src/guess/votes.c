@@ -79,6 +79,21 @@ static void vote_on(struct plan *plan, fragment_id id)
             prefix->confidence = ballot.prefixes[i].support / total_score(&plan->placements[id]);
 }
 
+void prefetch_ballots(const struct plan *plan, const fragment_id *ids, size_t count)
+{
+    if (count <= FRAGMENTS_AHEAD)
+        return;
+    __builtin_prefetch(&plan->placements[ids[FRAGMENTS_AHEAD]]);
+    const struct placement *later = &plan->placements[ids[FRAGMENTS_AHEAD / 2]];
+    for (uint32_t i = 0; i < later->candidate_count; i += 2)
+        __builtin_prefetch(&later->candidates[i]);
+    const struct placement *next = &plan->placements[ids[1]];
+    for (uint32_t i = 0; i < next->candidate_count; i++) {
+        __builtin_prefetch(&plan->prefixes[next->candidates[i].donor]);
+        __builtin_prefetch(&plan->placements[next->candidates[i].donor].choice);
+    }
+}
+
 bool hold_votes(struct plan *plan)
 {
     for (fragment_id id = 1; id < plan->fragments->list.count; id++)

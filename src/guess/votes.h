@@ -20,4 +20,7 @@ static inline float vote_of(const struct candidate *candidate, float donor_confi
  * for callers that no stack shows. */
 float total_score(const struct placement *placement);
 
+/* Starts loading what will be needed to vote on the next few of `count` fragments. */
+void prefetch_ballots(const struct plan *plan, const fragment_id *ids, size_t count);
+
 #endif

@@ -124,12 +124,12 @@ function listenForMovesInTime(viewer) {
 function answerClick(viewer, event) {
   const { node, strip, target } = findTarget(viewer, event);
   if (strip && viewer.settings.flattensRows) viewer.toggleLanes([strip.lane]);
-  if (target === part('canvas') && node === NO_NODE) viewer.mark(NO_NODE);
+  if (target === part('canvas') && node === NO_NODE) viewer.markNode(NO_NODE);
   if (node === NO_NODE) return;
   // A link is followed, unless Ctrl asks for the zoom.
   if (target?.closest('a') && !event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
-  if (viewer.isTouched && viewer.selected !== node) viewer.mark(node);
+  if (viewer.isTouched && viewer.selected !== node) viewer.markNode(node);
   else runCommand(viewer, COMMANDS.zoom, node);
 }
 

@@ -156,7 +156,7 @@ export class Viewer {
    * Outlines a node where it is, and shows its card.
    * @param {number} node
    */
-  mark(node) {
+  markNode(node) {
     [this.selected, this.pointer] = [node, null];
     if (!this.scene) this.redraw();
     paintSelection(this);
@@ -168,7 +168,7 @@ export class Viewer {
    * @param {number} node
    */
   select(node) {
-    this.mark(node);
+    this.markNode(node);
     const { width = 0, height = 0 } = this.selectedBox() ?? {};
     if (Math.min(width, height) < SMALLEST_SEEN) this.zoomTo(node);
     const box = this.selectedBox();
