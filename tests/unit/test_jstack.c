@@ -160,7 +160,8 @@ TEST(a_prefix_on_each_line_is_passed_over)
         struct buffer text = {0};
         for (size_t line = 0; line < COUNT_OF(lines); line++) {
             struct span rest = span_of(prefixes[i]);
-            buffer_add(&text, span_take(&rest, '%'));
+            struct span start = span_take(&rest, '%');
+            buffer_printf(&text, "%.*s", (int)start.size, start.at);
             if (span_strip_prefix(&rest, "zu"))
                 buffer_printf(&text, "%zu%s", line, rest.at);
             buffer_printf(&text, "%s\n", lines[line]);
