@@ -221,8 +221,8 @@ test('made-up names of other formats survive pprof', () => {
 test("perf's events never count one thing twice without a warning", () => {
   const text = (...events) =>
     events.map((event, i) => `a 1 1.${i}: ${2 ** i} ${event}:\n\t1 f (/a)\n\n`).join('');
-  const totals = (input, ...args) =>
-    JSON.parse(rekindle(['info', '--format=json', ...args], { input }).stdout)
+  const totals = (recording, ...args) =>
+    JSON.parse(rekindle(['info', '--format=json', ...args], { input: recording }).stdout)
       .sample_types.map(({ name, total }) => `${name} ${total}`)
       .join();
   assert.equal(totals(text('cycles:u', 'cycles:k')), 'samples 2,cycles 3');
