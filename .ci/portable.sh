@@ -31,14 +31,14 @@ step_newest() {
 
 # Compiles, but cannot link or run. It borrows the headers of the libraries, which suit any system.
 compile_for() {
-    local target=$1 out=build-cross/$1 headers=build-conda/newest/include
-    shift
+    local target=$1 left_out=$2 out=build-cross/$1 headers=build-conda/newest/include
+    shift 2
     mkdir -p "$out/include"
     # conda-forge's iconv.h and glibc's own headers must not hide the target's.
     ln -sfr $headers/{archive*.h,protobuf-c,pcre2.h,xxhash.h,yajl,z*.h,libelf.h,gelf.h,dwarf.h,elfutils} \
         $headers/cairo/* $headers/libxml2/libxml /usr/include/libiberty "$out/include"
     # shellcheck disable=SC2016 # The inner shell expands these.
-    files 'src/*.c' | OUT=$out ZIG_GLOBAL_CACHE_DIR=$PWD/build-cross/cache xargs -0 -I{} -P "$(cores)" \
+    files 'src/*.c' ":!$left_out" | OUT=$out ZIG_GLOBAL_CACHE_DIR=$PWD/build-cross/cache xargs -0 -I{} -P "$(cores)" \
         sh -c 'exec "$@" -c "$0" -o "$OUT/$(echo "$0" | tr / -).o"' {} \
         build-conda/zig/bin/zig cc -target "$target" -std=c11 -O0 -g0 -fno-sanitize=all -Wall -Wextra -Werror \
         -D_GNU_SOURCE -DREKINDLE_VERSION='"0"' -DHAVE_ZSTD=1 -Isrc -Iinclude \
@@ -47,8 +47,8 @@ compile_for() {
 
 step_cross() {
     newest_libraries && conda_environment "$PWD/build-conda/zig" zig || return 0
-    compile_for aarch64-macos -DHAVE_ELFUTILS=0 -DHAVE_LIBIBERTY=0
-    compile_for x86_64-linux-musl -DHAVE_ELFUTILS=1 -DHAVE_LIBIBERTY=1
+    compile_for aarch64-macos '*/elfutils/*' -DHAVE_ELFUTILS=0 -DHAVE_LIBIBERTY=0
+    compile_for x86_64-linux-musl '*/elf/absent.c' -DHAVE_ELFUTILS=1 -DHAVE_LIBIBERTY=1
 }
 
 # Unpacks Debian's arm64 libraries into a folder, with an apt state of its own.

@@ -2,6 +2,8 @@
 
 #include "util/number.h"
 
+#include <libxml/parser.h>
+
 /* Never fails, since libxml2 would print about it. */
 static int collect(void *out, const char *bytes, int size)
 {
